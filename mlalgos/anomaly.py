@@ -7,9 +7,11 @@ from typing import Annotated, Self
 
 import numpy as np
 
+from mlalgos._internal.detector import Contamination, Detector
+from mlalgos._internal.loops import last
+from mlalgos._internal.parameters import Positive, count_of, number
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
-from mlalgos.detector import Contamination, Detector
-from mlalgos.loops import last
 from mlalgos.mixture.gaussian import (
     CovarianceType,
     Gaussian,
@@ -21,8 +23,6 @@ from mlalgos.mixture.gaussian import (
     typical_spread,
     with_floor,
 )
-from mlalgos.parameters import Positive, count_of, number
-from mlalgos.validation import Array, ArrayLike
 
 __all__ = ["GaussianDetector", "concentrate"]
 

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlalgos.validation import Array, ArrayLike
+from mlalgos._internal.validation import Array, ArrayLike
 
 __all__ = [
     "Tensor",

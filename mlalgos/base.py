@@ -9,10 +9,8 @@ from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 
 import numpy as np
 
-from mlalgos.exceptions import NotFittedError
-from mlalgos.metrics import accuracy_score, r2_score
-from mlalgos.parameters import check_fields
-from mlalgos.validation import (
+from mlalgos._internal.parameters import check_fields
+from mlalgos._internal.validation import (
     Array,
     ArrayLike,
     as_table,
@@ -20,6 +18,8 @@ from mlalgos.validation import (
     column_names,
     encode_labels,
 )
+from mlalgos.exceptions import NotFittedError
+from mlalgos.metrics import accuracy_score, r2_score
 
 __all__ = [
     "Classifier",

@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count, check_value
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.metrics.labels import check_probabilities, read_binary
-from mlalgos.parameters import Count, check_value
-from mlalgos.validation import Array, ArrayLike
 
 __all__ = ["calibration_curve"]
 

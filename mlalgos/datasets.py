@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from mlalgos._internal.validation import Array
 from mlalgos.preprocessing import StandardScaler
-from mlalgos.validation import Array
 
 __all__ = [
     "Dataset",

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlalgos.moments import EPSILON
-from mlalgos.validation import LARGEST_VALUE, Array
+from mlalgos._internal.moments import EPSILON
+from mlalgos._internal.validation import LARGEST_VALUE, Array
 
 __all__ = ["Points", "blocks", "median_row", "squared_distances", "squared_lengths"]
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count, Seed, check_value
+from mlalgos._internal.validation import Array, ArrayLike, as_mixed, check_table_shape
 from mlalgos.metrics import get_scorer
-from mlalgos.parameters import Count, Seed, check_value
-from mlalgos.validation import Array, ArrayLike, as_mixed, check_table_shape
 
 __all__ = ["Importances", "permutation_importance"]
 

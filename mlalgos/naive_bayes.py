@@ -5,12 +5,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from mlalgos._internal.moments import centre, mean_squares, varies
+from mlalgos._internal.parameters import NonNegative, Positive
+from mlalgos._internal.validation import Array, ArrayLike, as_numbers, as_table, locate
 from mlalgos.base import Classifier, all_or_nothing
 from mlalgos.distances import blocks
 from mlalgos.losses import log_sum_exp, softmax
-from mlalgos.moments import centre, mean_squares, varies
-from mlalgos.parameters import NonNegative, Positive
-from mlalgos.validation import Array, ArrayLike, as_numbers, as_table, locate
 
 __all__ = [
     "GaussianNB",

@@ -5,10 +5,10 @@ from typing import Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count, check_value
+from mlalgos._internal.validation import Array, ArrayLike, as_targets, check_size
 from mlalgos.base import Classifier, Estimator, Regressor, all_or_nothing
 from mlalgos.distances import Points
-from mlalgos.parameters import Count, check_value
-from mlalgos.validation import Array, ArrayLike, as_targets, check_size
 
 __all__ = ["KNeighborsClassifier", "KNeighborsRegressor", "count_votes", "vote_shares"]
 

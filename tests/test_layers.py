@@ -1,4 +1,4 @@
-"""The core imports NumPy and the standard library alone."""
+"""The core imports NumPy and the standard library alone, and Numba in one module."""
 
 import ast
 import sys
@@ -10,9 +10,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "mlalgos"
 UPPER_LAYERS = {"plotting", "pinn"}
-FOUNDATION = {"base", "exceptions", "losses", "moments", "optim", "parameters", "progress"}
-FOUNDATION |= {"distances", "loops"}
-FOUNDATION |= {"validation", "metrics"}  # The base classes score themselves.
+FOUNDATION = {"_internal", "base", "distances", "exceptions", "losses", "optim"}
+FOUNDATION |= {"metrics"}  # The base classes score themselves.
 
 
 def layer(path):
@@ -37,7 +36,8 @@ CORE = [path for path in sorted(PACKAGE.rglob("*.py")) if layer(path) not in UPP
 def test_imports_stay_within_their_layer(path):
     for name in imports(ast.parse(path.read_text("utf-8"))):
         top, *inner = name.split(".")
-        assert top in {"numpy", "mlalgos", *sys.stdlib_module_names}, name
+        allowed = {"numpy", "mlalgos", *sys.stdlib_module_names}
+        assert top in allowed or (top, path.name) == ("numba", "compiled.py"), name
         if top == "mlalgos":
             assert inner[0] not in UPPER_LAYERS, name
             assert inner[0] in FOUNDATION or layer(path) not in FOUNDATION, name
@@ -47,6 +47,6 @@ def test_an_import_hidden_in_a_function_is_seen():
     assert list(imports(ast.parse("def f():\n    from scipy import linalg"))) == ["scipy.linalg"]
 
 
-def test_numpy_is_the_only_requirement():
+def test_numpy_and_numba_are_the_only_requirements():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert [requirement.split(">")[0] for requirement in project["dependencies"]] == ["numpy"]
+    assert [line.split(">")[0] for line in project["dependencies"]] == ["numpy", "numba"]

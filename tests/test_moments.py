@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from mlalgos.moments import RUN, to_each_row
+from mlalgos._internal.moments import RUN, to_each_row
 
 
 @pytest.mark.parametrize("order", "CF")

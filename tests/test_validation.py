@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
+from mlalgos._internal.validation import as_labels, as_table, as_targets, as_weights, encode_labels
 from mlalgos.exceptions import DataConversionWarning
-from mlalgos.validation import as_labels, as_table, as_targets, as_weights, encode_labels
 
 DATES = pd.to_datetime(["2020-01-01", "2021-01-01"])
 

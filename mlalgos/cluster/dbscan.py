@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count, Positive
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import Clusterer, all_or_nothing
 from mlalgos.cluster.neighbourhoods import Neighbourhoods
-from mlalgos.parameters import Count, Positive
-from mlalgos.validation import Array, ArrayLike
 
 NOISE = -1
 

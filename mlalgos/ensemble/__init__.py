@@ -1,5 +1,6 @@
 """Many trees that predict together."""
 
+from mlalgos._internal.score_classifier import class_probabilities
 from mlalgos.ensemble.boosting import (
     GradientBoostingClassifier,
     GradientBoostingRegressor,
@@ -18,7 +19,6 @@ from mlalgos.ensemble.isolation import (
     isolate,
     random_thresholds,
 )
-from mlalgos.score_classifier import class_probabilities
 
 __all__ = [
     "GradientBoostingClassifier",

@@ -6,14 +6,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from mlalgos._internal.moments import EPSILON, centre
+from mlalgos._internal.parameters import Count
+from mlalgos._internal.score_classifier import ScoreClassifier, class_probabilities
+from mlalgos._internal.validation import Array, ArrayLike, as_targets, row_weights
 from mlalgos.base import Regressor, all_or_nothing
-from mlalgos.moments import EPSILON, centre
-from mlalgos.parameters import Count
-from mlalgos.score_classifier import ScoreClassifier, class_probabilities
 from mlalgos.tree import DecisionTreeRegressor, Grove, RankedTable, Tree
 from mlalgos.tree.base import Portion, TreeModel, batches, gain_by_feature
 from mlalgos.tree.impurity import TINY
-from mlalgos.validation import Array, ArrayLike, as_targets, row_weights
 
 LONGEST_STEP = 2.0  # The most that one stage may add to a class's score.
 

@@ -5,10 +5,11 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
 from mlalgos.exceptions import warn
 from mlalgos.metrics import accuracy_score, r2_score
-from mlalgos.parameters import Count
 from mlalgos.tree import DecisionTreeClassifier, DecisionTreeRegressor, Grove, RankedTable, Tree
 from mlalgos.tree.base import (
     Averaging,
@@ -18,7 +19,6 @@ from mlalgos.tree.base import (
     batches,
     gain_by_feature,
 )
-from mlalgos.validation import Array, ArrayLike
 
 
 def bootstrap_counts(weights: Array, trees: int, rng: np.random.Generator) -> Array:

@@ -8,15 +8,15 @@ from typing import Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.detector import Contamination, Detector
+from mlalgos._internal.parameters import Count, Seed, count_of
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
-from mlalgos.detector import Contamination, Detector
-from mlalgos.parameters import Count, Seed, count_of
 from mlalgos.tree import Grove, Level, assemble
 from mlalgos.tree.base import Portion, batches
 from mlalgos.tree.growing import deal, divide
 from mlalgos.tree.splitting import Groups
 from mlalgos.tree.structure import LEAF
-from mlalgos.validation import Array, ArrayLike
 
 
 def average_path_length(m: ArrayLike) -> Array:

@@ -5,15 +5,15 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.moments import Units
+from mlalgos._internal.parameters import NonNegative
+from mlalgos._internal.validation import Array, ArrayLike, as_labels, as_targets, encode_labels
 from mlalgos.base import all_or_nothing
 from mlalgos.linear_model.linear import LinearRegressor
 from mlalgos.linear_model.logistic import LinearClassifier
 from mlalgos.linear_model.training import LinearDescent
 from mlalgos.losses import any_cross_entropy, squared_error
-from mlalgos.moments import Units
 from mlalgos.optim import StretchedNesterov
-from mlalgos.parameters import NonNegative
-from mlalgos.validation import Array, ArrayLike, as_labels, as_targets, encode_labels
 
 
 class GradientDescentRegressor(LinearRegressor, LinearDescent):

@@ -7,13 +7,13 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.loops import capped, last
+from mlalgos._internal.moments import EPSILON, mean_squares
+from mlalgos._internal.parameters import Count, NonNegative
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
 from mlalgos.linear_model.least_squares import solve_least_squares
 from mlalgos.linear_model.linear import LinearRegressor
-from mlalgos.loops import capped, last
-from mlalgos.moments import EPSILON, mean_squares
-from mlalgos.parameters import Count, NonNegative
-from mlalgos.validation import Array, ArrayLike
 
 FIRST_CANDIDATES = 50  # Columns that the first sweeps visit. Most lasso weights never leave zero.
 

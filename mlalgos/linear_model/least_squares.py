@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.moments import EPSILON
+from mlalgos._internal.parameters import NonNegative
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
 from mlalgos.linear_model.linear import LinearRegressor
-from mlalgos.moments import EPSILON
-from mlalgos.parameters import NonNegative
-from mlalgos.validation import Array, ArrayLike
 
 # Solving with XᵀX loses log₁₀(condition number) of 16 digits. Up to here, one refinement wins
 # them back.

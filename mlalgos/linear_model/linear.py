@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.moments import EPSILON, centre, mean_squares, varies
+from mlalgos._internal.validation import Array, ArrayLike, as_targets, as_weights
 from mlalgos.base import Regressor
 from mlalgos.losses import Loss, squared_error
-from mlalgos.moments import EPSILON, centre, mean_squares, varies
-from mlalgos.validation import Array, ArrayLike, as_targets, as_weights
 
 
 def cost_and_gradient(

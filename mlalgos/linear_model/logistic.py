@@ -8,6 +8,11 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.loops import capped, last
+from mlalgos._internal.moments import column_means, mean_squares, varies
+from mlalgos._internal.parameters import Count, NonNegative, Positive, Rule
+from mlalgos._internal.score_classifier import ScoreClassifier
+from mlalgos._internal.validation import Array, ArrayLike, as_weights, weigh_classes
 from mlalgos.base import all_or_nothing
 from mlalgos.distances import blocks, median_row
 from mlalgos.exceptions import ConvergenceWarning, warn
@@ -18,11 +23,6 @@ from mlalgos.linear_model.newton import (
     head_start,
     newton_steps,
 )
-from mlalgos.loops import capped, last
-from mlalgos.moments import column_means, mean_squares, varies
-from mlalgos.parameters import Count, NonNegative, Positive, Rule
-from mlalgos.score_classifier import ScoreClassifier
-from mlalgos.validation import Array, ArrayLike, as_weights, weigh_classes
 
 Infinity = Annotated[float, Rule("np.inf", lambda x: isinstance(x, float) and x == math.inf)]
 

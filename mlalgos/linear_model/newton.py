@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.loops import last
+from mlalgos._internal.moments import EPSILON
+from mlalgos._internal.validation import Array
 from mlalgos.distances import blocks
 from mlalgos.linear_model.solvers import (
     DAMPING,
@@ -15,10 +18,7 @@ from mlalgos.linear_model.solvers import (
     guess_by_shared_hessian,
     solve_scaled,
 )
-from mlalgos.loops import last
 from mlalgos.losses import any_cross_entropy, sigmoid, softmax
-from mlalgos.moments import EPSILON
-from mlalgos.validation import Array
 
 LARGEST_HESSIAN = 200  # Past this many parameters, or half as many for softmax, do not form it.
 PERFECT_FIT = 1e-12  # Separable classes have no minimum, so a cost this low is the end.

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlalgos.validation import Array
+from mlalgos._internal.validation import Array
 
 LinearMap: TypeAlias = Callable[[Array], Array]
 

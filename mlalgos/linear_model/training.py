@@ -9,16 +9,16 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 
 from mlalgos import optim
+from mlalgos._internal.loops import last
+from mlalgos._internal.moments import Units, mean_squares
+from mlalgos._internal.parameters import Count, NonNegative, Positive, Seed, Share, check_fields
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import Estimator, all_or_nothing, is_classifier
 from mlalgos.exceptions import ConvergenceWarning, warn
 from mlalgos.linear_model.linear import cost_and_gradient
-from mlalgos.loops import last
 from mlalgos.losses import Loss
 from mlalgos.model_selection import train_test_split
-from mlalgos.moments import Units, mean_squares
 from mlalgos.optim.descent import divergence_error
-from mlalgos.parameters import Count, NonNegative, Positive, Seed, Share, check_fields
-from mlalgos.validation import Array, ArrayLike
 
 OPTIMIZERS: dict[str, type[optim.Optimizer]] = {
     "sgd": optim.SGD,

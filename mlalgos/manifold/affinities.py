@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from mlalgos._internal.validation import Array
 from mlalgos.distances import Points
-from mlalgos.validation import Array
 
 LARGEST_EXPONENT = 200  # exp(−200) is as good as 0, and numbers that underflow are slow.
 HALVINGS = 28  # These narrow the search for log c from a range of 720 to 3 millionths.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count, check_value
+from mlalgos._internal.validation import ArrayLike, as_table, check_rows
 from mlalgos.distances import Points, blocks
-from mlalgos.parameters import Count, check_value
-from mlalgos.validation import ArrayLike, as_table, check_rows
 
 
 def trustworthiness(X: ArrayLike, X_embedded: ArrayLike, *, n_neighbors: int = 5) -> float:

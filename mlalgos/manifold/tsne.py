@@ -6,17 +6,17 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.loops import last
+from mlalgos._internal.parameters import Count, Positive, Seed, number
+from mlalgos._internal.progress import with_progress
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import Estimator, all_or_nothing
 from mlalgos.decomposition import PCA
 from mlalgos.distances import blocks, median_row, squared_lengths
 from mlalgos.exceptions import DivergenceError
-from mlalgos.loops import last
 from mlalgos.manifold.affinities import joint_probabilities
 from mlalgos.optim import Momentum
 from mlalgos.optim.optimizers import Memory
-from mlalgos.parameters import Count, Positive, Seed, number
-from mlalgos.progress import with_progress
-from mlalgos.validation import Array, ArrayLike
 
 MAX_ROWS = 10_000  # Making P for this many takes 1.6 GB.
 START_SIZE = 1e-4

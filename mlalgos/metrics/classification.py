@@ -5,11 +5,9 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from mlalgos.exceptions import UndefinedMetricWarning, warn
-from mlalgos.metrics.labels import find_labels, is_positive
-from mlalgos.moments import column_means
-from mlalgos.parameters import NonNegative, check_value
-from mlalgos.validation import (
+from mlalgos._internal.moments import column_means
+from mlalgos._internal.parameters import NonNegative, check_value
+from mlalgos._internal.validation import (
     Array,
     ArrayLike,
     as_labels,
@@ -18,6 +16,8 @@ from mlalgos.validation import (
     check_size,
     row_weights,
 )
+from mlalgos.exceptions import UndefinedMetricWarning, warn
+from mlalgos.metrics.labels import find_labels, is_positive
 
 Average: TypeAlias = Literal["binary", "macro", "micro", "weighted"] | None
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from mlalgos._internal.validation import Array, ArrayLike, as_table, encode_labels
 from mlalgos.distances import Points
-from mlalgos.validation import Array, ArrayLike, as_table, encode_labels
 
 
 def silhouette_samples(X: ArrayLike, labels: ArrayLike) -> Array:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlalgos.validation import Array, ArrayLike, as_labels, as_numbers, check_rows
+from mlalgos._internal.validation import Array, ArrayLike, as_labels, as_numbers, check_rows
 
 
 def listed(labels: Array) -> str:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from mlalgos._internal.moments import EPSILON, column_means
+from mlalgos._internal.validation import ArrayLike, as_weights
 from mlalgos.metrics.labels import check_probabilities, is_positive, mark_classes, read_scores
-from mlalgos.moments import EPSILON, column_means
-from mlalgos.validation import ArrayLike, as_weights
 
 
 def log_loss(

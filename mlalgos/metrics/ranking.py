@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from mlalgos._internal.moments import column_means
+from mlalgos._internal.parameters import check_value
+from mlalgos._internal.validation import Array, ArrayLike, as_weights, row_weights
 from mlalgos.metrics.labels import is_positive, mark_classes, read_binary, read_scores
-from mlalgos.moments import column_means
-from mlalgos.parameters import check_value
-from mlalgos.validation import Array, ArrayLike, as_weights, row_weights
 
 
 def count_by_threshold(positive: Array, scores: Array, weights: Array) -> tuple[Array, ...]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlalgos.moments import centre, column_means, mean_squares
-from mlalgos.validation import Array, ArrayLike, as_numbers, as_weights, check_rows
+from mlalgos._internal.moments import centre, column_means, mean_squares
+from mlalgos._internal.validation import Array, ArrayLike, as_numbers, as_weights, check_rows
 
 
 def read_pair(

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from mlalgos._internal.validation import ArrayLike
 from mlalgos.metrics import classification, probability, ranking, regression
-from mlalgos.validation import ArrayLike
 
 Scorer: TypeAlias = Callable[[Any, ArrayLike, ArrayLike], float]
 Metric: TypeAlias = Callable[..., float]

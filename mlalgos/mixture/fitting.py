@@ -7,10 +7,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from mlalgos._internal.loops import warn_of_cap
+from mlalgos._internal.moments import mean_squares
+from mlalgos._internal.parameters import Count, NonNegative, Positive, Seed, check_value
+from mlalgos._internal.validation import Array, ArrayLike, check_size
 from mlalgos.base import Estimator, all_or_nothing
 from mlalgos.cluster.kmeans import inertia, kmeans_plusplus, lloyd, usual_tries
 from mlalgos.distances import blocks
-from mlalgos.loops import warn_of_cap
 from mlalgos.losses import log_sum_exp, softmax
 from mlalgos.mixture.gaussian import (
     CovarianceType,
@@ -22,9 +25,6 @@ from mlalgos.mixture.gaussian import (
     smallest_steps,
     typical_spread,
 )
-from mlalgos.moments import mean_squares
-from mlalgos.parameters import Count, NonNegative, Positive, Seed, check_value
-from mlalgos.validation import Array, ArrayLike, check_size
 
 START_ROUNDS = 20  # Of k-means. A start need not be exact.
 SETTLED = 0.002  # The share of the rows that may still be changing cluster.

@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.moments import spread
+from mlalgos._internal.validation import Array, check_size
 from mlalgos.distances import blocks, squared_lengths
-from mlalgos.moments import spread
-from mlalgos.validation import Array, check_size
 
 CovarianceType = Literal["full", "diag"]
 

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count, check_value
+from mlalgos._internal.progress import with_progress
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import clone, is_classifier
 from mlalgos.exceptions import FitFailedWarning, warn
 from mlalgos.metrics.scorers import Scorer, get_scorer
 from mlalgos.model_selection.folds import KFold, StratifiedKFold
 from mlalgos.model_selection.split import count_rows, take_rows
-from mlalgos.parameters import Count, check_value
-from mlalgos.progress import with_progress
-from mlalgos.validation import Array, ArrayLike
 
 
 class Trial(NamedTuple):

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from mlalgos._internal.parameters import Seed, check_value, count_of
+from mlalgos._internal.validation import Array, ArrayLike, as_numbers
 from mlalgos.base import clone, is_classifier
 from mlalgos.exceptions import warn
 from mlalgos.model_selection.cross_validation import Trial, list_folds, score_trials
 from mlalgos.model_selection.search import combinations, with_settings
-from mlalgos.parameters import Seed, check_value, count_of
-from mlalgos.validation import Array, ArrayLike, as_numbers
 
 
 def trace(points: Sequence[tuple[Any, Any]], folds: list, *rest: Any) -> tuple[Array, Array]:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count, Seed, check_fields
+from mlalgos._internal.validation import Array, ArrayLike, encode_labels
 from mlalgos.exceptions import warn
 from mlalgos.model_selection.split import count_rows, number_by_first_row
-from mlalgos.parameters import Count, Seed, check_fields
-from mlalgos.validation import Array, ArrayLike, encode_labels
 
 
 def deal_folds(classes: Array, n_splits: int) -> Array:

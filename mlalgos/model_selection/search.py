@@ -10,12 +10,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from mlalgos._internal.moments import EPSILON
+from mlalgos._internal.parameters import Whole, check_fields
+from mlalgos._internal.validation import ArrayLike
 from mlalgos.base import Estimator, clone
 from mlalgos.metrics import get_scorer
 from mlalgos.model_selection.cross_validation import held_out_trials, list_folds, score_trials
-from mlalgos.moments import EPSILON
-from mlalgos.parameters import Whole, check_fields
-from mlalgos.validation import ArrayLike
 
 
 def values_to_try(grid: Mapping[str, Any], name: str) -> list[Any]:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlalgos.parameters import Count, Seed, Share, check_value, count_of
-from mlalgos.validation import Array, ArrayLike, encode_labels
+from mlalgos._internal.parameters import Count, Seed, Share, check_value, count_of
+from mlalgos._internal.validation import Array, ArrayLike, encode_labels
 
 
 def indexable(array: ArrayLike) -> Any:

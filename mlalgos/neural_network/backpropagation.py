@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from mlalgos._internal.validation import Array
 from mlalgos.losses import Loss
 from mlalgos.neural_network.layers import Activation, Dense
-from mlalgos.validation import Array
 
 
 def initial_layers(sizes: Sequence[int], gain: float, rng: np.random.Generator) -> list[Dense]:

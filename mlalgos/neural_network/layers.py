@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from mlalgos._internal.validation import Array
 from mlalgos.losses import sigmoid
-from mlalgos.validation import Array
 
 
 class Dense(NamedTuple):

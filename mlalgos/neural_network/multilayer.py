@@ -10,22 +10,9 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 
 from mlalgos import optim
-from mlalgos.base import Estimator, Regressor, all_or_nothing
-from mlalgos.distances import blocks
-from mlalgos.exceptions import ConvergenceWarning, warn
-from mlalgos.linear_model.training import hold_out
-from mlalgos.loops import last, warn_of_cap
-from mlalgos.losses import Loss, any_cross_entropy, squared_error
-from mlalgos.moments import Units, mean_squares, varies
-from mlalgos.neural_network.backpropagation import (
-    cost_and_gradient,
-    forward,
-    initial_layers,
-    pack,
-    unpack,
-)
-from mlalgos.neural_network.layers import ACTIVATIONS, Dense
-from mlalgos.parameters import (
+from mlalgos._internal.loops import last, warn_of_cap
+from mlalgos._internal.moments import Units, mean_squares, varies
+from mlalgos._internal.parameters import (
     BelowOne,
     Count,
     NonNegative,
@@ -36,8 +23,21 @@ from mlalgos.parameters import (
     check_fields,
     rule_for,
 )
-from mlalgos.score_classifier import ScoreClassifier
-from mlalgos.validation import Array, ArrayLike, as_table, as_targets, check_size
+from mlalgos._internal.score_classifier import ScoreClassifier
+from mlalgos._internal.validation import Array, ArrayLike, as_table, as_targets, check_size
+from mlalgos.base import Estimator, Regressor, all_or_nothing
+from mlalgos.distances import blocks
+from mlalgos.exceptions import ConvergenceWarning, warn
+from mlalgos.linear_model.training import hold_out
+from mlalgos.losses import Loss, any_cross_entropy, squared_error
+from mlalgos.neural_network.backpropagation import (
+    cost_and_gradient,
+    forward,
+    initial_layers,
+    pack,
+    unpack,
+)
+from mlalgos.neural_network.layers import ACTIVATIONS, Dense
 
 read_table = partial(as_table, keep_float32=True)
 

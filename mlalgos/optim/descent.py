@@ -6,12 +6,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count, Positive, Seed, Whole, check_value
+from mlalgos._internal.progress import with_progress
+from mlalgos._internal.validation import Array, ArrayLike, as_floats, check_rows
 from mlalgos.exceptions import DivergenceError
 from mlalgos.optim.optimizers import Memory, Optimizer
 from mlalgos.optim.step_size import clip_by_norm
-from mlalgos.parameters import Count, Positive, Seed, Whole, check_value
-from mlalgos.progress import with_progress
-from mlalgos.validation import Array, ArrayLike, as_floats, check_rows
 
 Objective: TypeAlias = Callable[..., tuple[float, Array]]
 Batch: TypeAlias = Sequence[Array]

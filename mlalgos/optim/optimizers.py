@@ -11,8 +11,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from mlalgos.parameters import BelowOne, Positive, check_fields
-from mlalgos.validation import Array
+from mlalgos._internal.parameters import BelowOne, Positive, check_fields
+from mlalgos._internal.validation import Array
 
 Schedule: TypeAlias = Callable[[int], float]
 Memory: TypeAlias = tuple[Any, ...]  # Empty before the first step.

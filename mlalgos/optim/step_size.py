@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlalgos.parameters import NonNegative, Positive, check_fields
-from mlalgos.validation import Array
+from mlalgos._internal.parameters import NonNegative, Positive, check_fields
+from mlalgos._internal.validation import Array
 
 
 @dataclass(frozen=True)

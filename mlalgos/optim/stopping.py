@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count, NonNegative, check_value
+from mlalgos._internal.validation import Array
 from mlalgos.optim.descent import State
-from mlalgos.parameters import Count, NonNegative, check_value
-from mlalgos.validation import Array
 
 
 def until_flat(

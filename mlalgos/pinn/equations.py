@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mlalgos.parameters import Positive, check_value
+from mlalgos._internal.parameters import Positive, check_value
+from mlalgos._internal.validation import Array, as_numbers
 from mlalgos.pinn.problem import Condition, Problem
-from mlalgos.validation import Array, as_numbers
 
 
 def half_sine(x: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import torch
 
-from mlalgos.validation import Array
+from mlalgos._internal.validation import Array
 
 Function = Callable[[Array], Array]
 

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mlalgos.validation import Array
+from mlalgos._internal.validation import Array
 
 #: A layer's values under "", and their derivatives under names such as "t", "x" and "xx".
 Jet: TypeAlias = dict[str, Tensor]

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mlalgos.parameters import Count, Positive, Seed, check_fields, check_value, number
-from mlalgos.validation import Array, ArrayLike, as_numbers, as_vector, check_rows
+from mlalgos._internal.parameters import Count, Positive, Seed, check_fields, check_value, number
+from mlalgos._internal.validation import Array, ArrayLike, as_numbers, as_vector, check_rows
 
 is_number = number("a number", lambda value: True).holds
 

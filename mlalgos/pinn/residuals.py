@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from mlalgos._internal.validation import Array
 from mlalgos.pinn.network import Jet, Network, Trace
 from mlalgos.pinn.problem import Condition, Problem
-from mlalgos.validation import Array
 
 FRESH_POINTS = 4  # A check draws this many points for each one that training began with.
 MOST_ADDED = 0.03  # It keeps at most this many for each,

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 
-from mlalgos.parameters import Seed
+from mlalgos._internal.parameters import Seed
+from mlalgos._internal.validation import Array, ArrayLike, as_numbers, as_table
 from mlalgos.pinn.network import Network
 from mlalgos.pinn.problem import Problem
-from mlalgos.validation import Array, ArrayLike, as_numbers, as_table
 
 
 @dataclass(frozen=True, eq=False)

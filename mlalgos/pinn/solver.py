@@ -9,16 +9,16 @@ from typing import Literal
 import numpy as np
 import torch
 
+from mlalgos._internal.loops import last
+from mlalgos._internal.parameters import Count, NonNegative, Seed, check_value
+from mlalgos._internal.progress import with_progress
+from mlalgos._internal.validation import Array, check_size
 from mlalgos.exceptions import ConvergenceWarning, warn
-from mlalgos.loops import last
 from mlalgos.optim import Adam, descend
-from mlalgos.parameters import Count, NonNegative, Seed, check_value
 from mlalgos.pinn.marquardt import levenberg_marquardt
 from mlalgos.pinn.problem import Problem
 from mlalgos.pinn.residuals import Residuals
 from mlalgos.pinn.solution import Solution
-from mlalgos.progress import with_progress
-from mlalgos.validation import Array, check_size
 
 Method = Literal["lm", "adam"]
 Activation = Literal["tanh", "relu"]

@@ -7,12 +7,12 @@ from matplotlib.colors import to_rgb
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from mlalgos.parameters import Whole, check_value
+from mlalgos._internal.parameters import Whole, check_value
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.plotting._style import COLORS, GREY, ORANGE
 from mlalgos.tree import Tree
 from mlalgos.tree.decision_tree import DecisionTree
 from mlalgos.tree.export import Wording
-from mlalgos.validation import Array, ArrayLike
 
 MAX_NODES = 255
 LARGEST_FONT = 11.5

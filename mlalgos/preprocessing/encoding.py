@@ -8,9 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 
-from mlalgos.base import Transformer, all_or_nothing
-from mlalgos.parameters import Rule
-from mlalgos.validation import (
+from mlalgos._internal.parameters import Rule
+from mlalgos._internal.validation import (
     Array,
     ArrayLike,
     as_mixed,
@@ -20,6 +19,7 @@ from mlalgos.validation import (
     is_missing,
     locate,
 )
+from mlalgos.base import Transformer, all_or_nothing
 
 Dense = Annotated[bool, Rule("False, as the output is always dense", lambda value: value is False)]
 

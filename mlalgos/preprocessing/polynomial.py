@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.parameters import Count
+from mlalgos._internal.validation import LARGEST_VALUE, Array, ArrayLike, check_size
 from mlalgos.base import Transformer, all_or_nothing
-from mlalgos.parameters import Count
-from mlalgos.validation import LARGEST_VALUE, Array, ArrayLike, check_size
 
 MAX_TERMS = 1_000_000
 

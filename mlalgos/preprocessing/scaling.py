@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.moments import Units, centre, mean_squares, spread
+from mlalgos._internal.validation import Array, ArrayLike, as_weights
 from mlalgos.base import Transformer, all_or_nothing
-from mlalgos.moments import Units, centre, mean_squares, spread
-from mlalgos.validation import Array, ArrayLike, as_weights
 
 
 class StandardScaler(Transformer):

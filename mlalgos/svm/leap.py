@@ -8,9 +8,9 @@ from itertools import count
 
 import numpy as np
 
+from mlalgos._internal.validation import Array
 from mlalgos.svm.kernels import Kernel, is_held_whole
 from mlalgos.svm.slide import levelling_move
-from mlalgos.validation import Array
 
 LEAP_COLUMNS = 12  # With fewer, rows lie so close together that a leap seldom settles.
 LEAP_ROUNDS = 15  # A leap that is going to settle has usually done so by then.

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlalgos.validation import Array
+from mlalgos._internal.validation import Array
 
 FLATTEST = 1e-100  # Stands in for the zero curvature between equal rows: the box ends that step.
 DAMPING = 1e-13  # Of K's diagonal. It keeps the system solvable when rows depend on each other.

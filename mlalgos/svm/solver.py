@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.validation import Array
 from mlalgos.svm.kernels import Kernel, kernel_rows
 from mlalgos.svm.leap import leap, suits_a_leap
 from mlalgos.svm.slide import FLATTEST, slide_free_rows
-from mlalgos.validation import Array
 
 SLIDE_EVERY = 50  # Steps.
 

@@ -7,14 +7,8 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from mlalgos.base import Classifier, Estimator, Regressor
-from mlalgos.parameters import BelowOne, Count, NonNegative, Seed, Share, count_of, number
-from mlalgos.tree.growing import assemble, grow
-from mlalgos.tree.impurity import Impurity, entropy, gini, variance
-from mlalgos.tree.pruning import prune
-from mlalgos.tree.splitting import RankedTable, Rules
-from mlalgos.tree.structure import BLOCK, Tree
-from mlalgos.validation import (
+from mlalgos._internal.parameters import BelowOne, Count, NonNegative, Seed, Share, count_of, number
+from mlalgos._internal.validation import (
     Array,
     ArrayLike,
     as_targets,
@@ -23,6 +17,12 @@ from mlalgos.validation import (
     row_weights,
     weigh_classes,
 )
+from mlalgos.base import Classifier, Estimator, Regressor
+from mlalgos.tree.growing import assemble, grow
+from mlalgos.tree.impurity import Impurity, entropy, gini, variance
+from mlalgos.tree.pruning import prune
+from mlalgos.tree.splitting import RankedTable, Rules
+from mlalgos.tree.structure import BLOCK, Tree
 
 Portion = Annotated[float, number("a share above 0 and at most 1", lambda x: 0 < x <= 1)]
 MaxFeatures = Count | Portion | Literal["sqrt", "log2"] | None

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.parameters import Seed
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
-from mlalgos.parameters import Seed
 from mlalgos.tree.base import (
     Averaging,
     AveragingClassifier,
@@ -18,7 +19,6 @@ from mlalgos.tree.base import (
 from mlalgos.tree.pruning import PruningPath, pruning_path
 from mlalgos.tree.splitting import RankedTable
 from mlalgos.tree.structure import Tree
-from mlalgos.validation import Array, ArrayLike
 
 
 class DecisionTree(Averaging):

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from mlalgos.parameters import Whole, check_value
+from mlalgos._internal.parameters import Whole, check_value
+from mlalgos._internal.validation import ArrayLike
 from mlalgos.tree.decision_tree import DecisionTree
 from mlalgos.tree.structure import LEAF
-from mlalgos.validation import ArrayLike
 
 
 def names_for(what: str, given: ArrayLike, default: Sequence[Any]) -> list[str]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlalgos._internal.validation import Array
 from mlalgos.tree.impurity import Impurity, variance
 from mlalgos.tree.splitting import Groups, RankedTable, Rules, best_splits, halfway
 from mlalgos.tree.structure import LEAF, Nodes, Tree
-from mlalgos.validation import Array
 
 PARCEL = 2**19  # Entries × passes: worth starting a search for, yet small enough for the cache.
 SORTING = 2  # Sorting the entries takes about as long as this many passes over them.

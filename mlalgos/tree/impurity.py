@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlalgos.validation import Array
+from mlalgos._internal.validation import Array
 
 Impurity: TypeAlias = Callable[[Array], Array]
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.validation import Array
 from mlalgos.tree.splitting import TIE
 from mlalgos.tree.structure import Tree
-from mlalgos.validation import Array
 
 Link = tuple[float, float, int]  # Splits that are cut together: −price, their gain, their number.
 

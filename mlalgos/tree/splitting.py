@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlalgos.moments import EPSILON
+from mlalgos._internal.moments import EPSILON
+from mlalgos._internal.validation import Array
 from mlalgos.tree.impurity import TINY, Impurity, gini, split_cost, variance
 from mlalgos.tree.structure import BLOCK
-from mlalgos.validation import Array
 
 Tally: TypeAlias = Callable[[slice], Array]
 Picked: TypeAlias = tuple[Array, Array] | None  # Places in an (f, rows) array, and in their rows.

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlalgos.validation import Array
+from mlalgos._internal.validation import Array
 
 LEAF = -2  # What a leaf has for a feature and a threshold, as in scikit-learn.
 BLOCK = 2**15  # Arrays of this many numbers stay in the processor's cache.

@@ -8,7 +8,7 @@ import mlalgos
 from mlalgos.base import Estimator
 
 # The estimators in model_selection wrap another, and have checks of their own.
-LEFT_OUT = {"base", "model_selection", "pinn", "plotting"}
+LEFT_OUT = {"_internal", "base", "model_selection", "pinn", "plotting"}
 # These keep the checks quick and suit small tables. A held-out fold has categories of its own.
 SETTINGS = {"n_estimators": 10, "handle_unknown": "ignore", "perplexity": 2}
 

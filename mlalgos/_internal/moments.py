@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from mlalgos.validation import Array
+from mlalgos._internal.validation import Array
 
 EPSILON = float(np.finfo(float).eps)  # The relative error with which a float64 holds a number.
 RUN = 256  # Rows that are treated as one long row.

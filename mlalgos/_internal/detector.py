@@ -4,9 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
+from mlalgos._internal.parameters import number
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import Estimator, all_or_nothing
-from mlalgos.parameters import number
-from mlalgos.validation import Array, ArrayLike
 
 Contamination = Annotated[float, number("a share above 0 and at most 0.5", lambda x: 0 < x <= 0.5)]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from mlalgos._internal.validation import Array, ArrayLike, check_size
 from mlalgos.base import Classifier
 from mlalgos.losses import sigmoid, softmax
-from mlalgos.validation import Array, ArrayLike, check_size
 
 
 def class_probabilities(scores: Array) -> Array:
