@@ -9,7 +9,7 @@ import inspect
 import types
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
-from typing import Any, TypeVar, cast, overload
+from typing import Any, TypeVar, overload
 
 import numpy as np
 
@@ -38,7 +38,8 @@ class Loop:
         copy = types.FunctionType(plain.__code__, plain.__globals__, argdefs=plain.__defaults__)
         fingerprint = hashlib.sha256("".join(self.ingredients()).encode()).hexdigest()
         copy.__qualname__ = f"{plain.__name__}_{fingerprint[:12]}"
-        options = {"nogil": True, "error_model": "numpy", "fastmath": self.fastmath and REORDERING}
+        fastmath = self.fastmath and REORDERING
+        options: Any = {"nogil": True, "error_model": "numpy", "fastmath": fastmath}
         try:
             return numba.njit(copy, cache=True, **options)
         except RuntimeError:  # No folder can be written to, so each process compiles afresh.
@@ -90,7 +91,7 @@ def compiled(function: Any = None, /, *, fastmath: bool = False) -> Any:
     """
     if function is None:
         return functools.partial(compiled, fastmath=fastmath)
-    return cast(Any, Loop(function, fastmath)) if has_numba() else function
+    return Loop(function, fastmath) if has_numba() else function
 
 
 @functools.cache
