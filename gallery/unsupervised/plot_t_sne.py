@@ -18,7 +18,7 @@ from sklearn import manifold
 
 from mlalgos.datasets import load_digits
 from mlalgos.decomposition import PCA
-from mlalgos.distances import Points, squared_distances
+from mlalgos.distances import squared_distances
 from mlalgos.manifold import (
     TSNE,
     calibrate,
@@ -70,7 +70,7 @@ def frame(*axes: Axes) -> None:
 
 def same_digit(Y: np.ndarray) -> float:
     """The share of points whose nearest other point is the same digit."""
-    return np.mean(y[Points(Y).nearest(Y, 2)[1][:, 1]] == y)
+    return np.mean(y[squared_distances(Y, Y).argsort(axis=1)[:, 1]] == y)
 
 
 # %%

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlalgos._internal.validation import Array
-from mlalgos.distances import Points
+from mlalgos.distances import blocks, squared_distances
 
 LARGEST_EXPONENT = 200  # exp(−200) is as good as 0, and numbers that underflow are slow.
 HALVINGS = 28  # These narrow the search for log c from a range of 720 to 3 millionths.
@@ -84,7 +84,8 @@ def joint_probabilities(X: Array, perplexity: float) -> Array:
     """
     m = len(X)
     picks = np.zeros((m, m))
-    for rows, squares in Points(X).in_blocks(X):
+    for rows in blocks(m, m):
+        squares = squared_distances(X[rows], X)
         others = np.arange(m)[rows, None] != np.arange(m)
         picks[rows][others] = calibrate(squares[others].reshape(-1, m - 1), perplexity).ravel()
     return (picks + picks.T) / (2 * m)

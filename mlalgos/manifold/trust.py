@@ -4,7 +4,7 @@ import numpy as np
 
 from mlalgos._internal.parameters import Count, check_value
 from mlalgos._internal.validation import ArrayLike, as_table, check_rows
-from mlalgos.distances import Points, blocks
+from mlalgos.distances import blocks, squared_distances
 
 
 def trustworthiness(X: ArrayLike, X_embedded: ArrayLike, *, n_neighbors: int = 5) -> float:
@@ -39,9 +39,9 @@ def trustworthiness(X: ArrayLike, X_embedded: ArrayLike, *, n_neighbors: int = 5
     check_rows(Y, m, "X_embedded")
     if 2 * k >= m:
         raise ValueError(f"n_neighbors must be below half of the {m} rows, but it is {k}.")
-    table, chart, excess = Points(X), Points(Y), 0
+    excess = 0
     for rows in blocks(m, m):
-        true, mapped = table.squared_distances(X[rows]), chart.squared_distances(Y[rows])
+        true, mapped = squared_distances(X[rows], X), squared_distances(Y[rows], Y)
         for squares in (true, mapped):
             np.fill_diagonal(squares[:, rows], np.inf)  # No row is its own neighbour.
         neighbours = np.argpartition(mapped, k - 1, axis=1)[:, :k]

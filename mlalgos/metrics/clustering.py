@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlalgos._internal.validation import Array, ArrayLike, as_table, encode_labels
-from mlalgos.distances import Points
+from mlalgos.distances import blocks, squared_distances
 
 
 def silhouette_samples(X: ArrayLike, labels: ArrayLike) -> Array:
@@ -28,10 +28,11 @@ def silhouette_samples(X: ArrayLike, labels: ArrayLike) -> Array:
             f"has {len(clusters)} for {len(X)} rows."
         )
     sizes = np.bincount(codes)
-    by_cluster, starts = Points(X[np.argsort(codes)]), sizes.cumsum() - sizes
+    by_cluster, starts = X[np.argsort(codes)], sizes.cumsum() - sizes
     a, b = np.empty(len(X)), np.empty(len(X))
-    for rows, squares in by_cluster.in_blocks(X):
-        totals = np.add.reduceat(np.sqrt(squares), starts, axis=1)  # (rows, K)
+    for rows in blocks(len(X), len(X)):
+        distances = np.sqrt(squared_distances(X[rows], by_cluster))
+        totals = np.add.reduceat(distances, starts, axis=1)  # (rows, K)
         is_own = codes[rows, None] == np.arange(len(clusters))
         a[rows] = totals[is_own] / np.maximum(sizes[codes[rows]] - 1, 1)
         b[rows] = np.where(is_own, np.inf, totals / sizes).min(axis=1)
