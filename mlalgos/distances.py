@@ -4,28 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.moments import EPSILON
 from mlalgos._internal.validation import LARGEST_VALUE, Array
 
-__all__ = ["Points", "blocks", "median_row", "squared_distances", "squared_lengths"]
+__all__ = ["Points", "median_row", "squared_distances", "squared_lengths"]
 
-BLOCK_ENTRIES = 2**17  # A megabyte, which stays in the processor's cache.
-FEWEST_BLOCK_ROWS = 32  # Thinner matrix products are slow.
 CLOSE = 1e-4  # A squared distance below this share of a squared length has lost digits.
 MEDIAN_ROWS = 100  # Enough to find the middle of the data.
+FEW_DIFFERENCES = 12_000  # So few are quicker to take than a matrix product is to prepare.
 EVERY_ROW = slice(None)
-
-
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Cut ``rows`` rows into runs so short that ``width`` numbers for each take little memory.
-
-    Examples
-    --------
-    >>> list(blocks(1500, width=128))
-    [slice(0, 1024, None), slice(1024, 1500, None)]
-    """
-    size = max(BLOCK_ENTRIES // width, FEWEST_BLOCK_ROWS)
-    return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
 
 
 def squared_lengths(X: Array) -> Array:
@@ -152,10 +140,26 @@ class Points:
         return distances, indices
 
 
-def squared_distances(A: Array, B: Array) -> Array:
-    """The squared distance from each row of ``A``, (q, n), to each row of ``B``, (m, n).
+def extended(X: Array, origin: Array) -> Array:
+    """A row (x, |x|², 1) for each row x of ``X - origin``. Shape (m, n + 2)."""
+    m, n = X.shape
+    rows = np.empty((m, n + 2), order="F" if n < min(m, 32) else "C")  # Short runs are slow.
+    np.subtract(X.T, origin[:, None], out=rows.T[:n])
+    rows[:, n], rows[:, n + 1] = squared_lengths(rows[:, :n]), 1
+    return rows
 
-    The result has shape (q, m). Where that is too large, use :meth:`Points.in_blocks`.
+
+def squared_distances(A: Array, B: Array) -> Array:
+    r"""The squared distance from each row of ``A``, (q, n), to each row of ``B``, (m, n).
+
+    The result has shape (q, m). Each entry is right to about ten digits, and exactly 0 between
+    equal rows.
+
+    .. math:: \lVert a - b \rVert^2 = \lVert a \rVert^2 - 2\,a^\top b + \lVert b \rVert^2
+
+    gives them all by one matrix product. Its terms nearly cancel when two rows are much closer to
+    each other than to the origin. So the origin is moved to the median, and pairs that are still
+    that close are measured again by subtraction.
 
     Examples
     --------
@@ -165,4 +169,20 @@ def squared_distances(A: Array, B: Array) -> Array:
     array([[0., 9.],
            [9., 0.]])
     """
-    return Points(B).squared_distances(A)
+    squares, n = np.empty((len(A), len(B))), A.shape[1]
+    if squares.size * (n + 8) <= FEW_DIFFERENCES:
+        differences = A[:, None] - B
+        return np.einsum("ijk,ijk->ij", differences, differences, out=squares)
+    tall, short, table = (A, B, squares) if len(A) >= len(B) else (B, A, squares.T)
+    origin = median_row(short)
+    partners = extended(short, origin)
+    lengths = partners[:, n].copy()
+    partners[:, :n] *= -2
+    partners[:, n], partners[:, n + 1] = 1, lengths  # (a, |a|², 1) · (-2b, 1, |b|²) is the formula.
+    limits = CLOSE * lengths
+    for block in blocks(len(tall), 2 * min(n + len(short), 256)):
+        part = np.matmul(extended(tall[block], origin), partners.T, out=table[block])
+        if part.min() < limits.max():
+            rows, columns, measured = measure(tall[block], short, part < limits)
+            part[rows, columns] = measured
+    return squares

@@ -5,11 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.moments import centre, mean_squares, varies
 from mlalgos._internal.parameters import NonNegative, Positive
 from mlalgos._internal.validation import Array, ArrayLike, as_numbers, as_table, locate
 from mlalgos.base import Classifier, all_or_nothing
-from mlalgos.distances import blocks
 from mlalgos.losses import log_sum_exp, softmax
 
 __all__ = [

@@ -40,6 +40,16 @@ def test_distances_and_neighbours_are_those_of_plain_subtraction(kind, seed, m, 
     assert_array_equal(Points(B).within(A, radius), exact <= radius**2)
 
 
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+@pytest.mark.parametrize("shape", [(3, 1, 2), (9000, 1, 3), (9000, 8, 3), (600, 300, 40)], ids=str)
+def test_either_table_may_be_the_taller(rng, kind, shape):
+    q, m, n = shape
+    A = kind(rng.normal(size=(q, n)))
+    exact = by_subtraction(A[:m], A)
+    assert_allclose(squared_distances(A[:m], A), exact, rtol=1e-10)
+    assert_allclose(squared_distances(A, A[:m]), exact.T, rtol=1e-10)
+
+
 def test_the_blocks_cover_every_row_once(rng):
     A, B = rng.normal(size=(300, 2)), rng.normal(size=(1000, 2))
     places, parts = zip(*Points(B).in_blocks(A), strict=True)

@@ -6,11 +6,12 @@ from typing import Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import warn_of_cap
 from mlalgos._internal.parameters import Count, NonNegative, Seed
 from mlalgos._internal.validation import Array, ArrayLike, as_table, check_size
 from mlalgos.base import Clusterer, Transformer, all_or_nothing
-from mlalgos.distances import Points, blocks, median_row, squared_distances, squared_lengths
+from mlalgos.distances import Points, median_row, squared_distances, squared_lengths
 from mlalgos.exceptions import ConvergenceWarning, warn
 
 RANDOM_STARTS = 10  # What n_init="auto" means for init="random".

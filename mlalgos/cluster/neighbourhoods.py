@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mlalgos._internal.blocks import BLOCK_ENTRIES, FEWEST_BLOCK_ROWS
 from mlalgos._internal.validation import Array
-from mlalgos.distances import BLOCK_ENTRIES, FEWEST_BLOCK_ROWS, Points, median_row
+from mlalgos.distances import Points, median_row
 
 STRIP_ROWS = 1000  # Measuring this many distances in vain costs less than starting a new block.
 

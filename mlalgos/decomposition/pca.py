@@ -6,11 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.moments import centre, column_means, spread
 from mlalgos._internal.parameters import Count, Share
 from mlalgos._internal.validation import Array, ArrayLike, as_table
 from mlalgos.base import Transformer, all_or_nothing
-from mlalgos.distances import blocks, median_row
+from mlalgos.distances import median_row
 
 SMALLEST_EIGENVALUE = 1e-9  # Below this share of the largest, fewer than six digits are right.
 SMALLEST_SINGULAR_VALUE = 1e-14  # Below this share of the largest, it is all rounding.

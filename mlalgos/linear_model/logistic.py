@@ -8,13 +8,14 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import capped, last
 from mlalgos._internal.moments import column_means, mean_squares, varies
 from mlalgos._internal.parameters import Count, NonNegative, Positive, Rule
 from mlalgos._internal.score_classifier import ScoreClassifier
 from mlalgos._internal.validation import Array, ArrayLike, as_weights, weigh_classes
 from mlalgos.base import all_or_nothing
-from mlalgos.distances import blocks, median_row
+from mlalgos.distances import median_row
 from mlalgos.exceptions import ConvergenceWarning, warn
 from mlalgos.linear_model.newton import (
     PERFECT_FIT,

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import last
 from mlalgos._internal.moments import EPSILON
 from mlalgos._internal.validation import Array
-from mlalgos.distances import blocks
 from mlalgos.linear_model.solvers import (
     DAMPING,
     conjugate_gradients,

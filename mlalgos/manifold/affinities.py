@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.validation import Array
-from mlalgos.distances import blocks, squared_distances
+from mlalgos.distances import squared_distances
 
 LARGEST_EXPONENT = 200  # exp(−200) is as good as 0, and numbers that underflow are slow.
 HALVINGS = 28  # These narrow the search for log c from a range of 720 to 3 millionths.

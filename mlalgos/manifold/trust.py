@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.parameters import Count, check_value
 from mlalgos._internal.validation import ArrayLike, as_table, check_rows
-from mlalgos.distances import blocks, squared_distances
+from mlalgos.distances import squared_distances
 
 
 def trustworthiness(X: ArrayLike, X_embedded: ArrayLike, *, n_neighbors: int = 5) -> float:

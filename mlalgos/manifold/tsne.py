@@ -6,13 +6,14 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import last
 from mlalgos._internal.parameters import Count, Positive, Seed, number
 from mlalgos._internal.progress import with_progress
 from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import Estimator, all_or_nothing
 from mlalgos.decomposition import PCA
-from mlalgos.distances import blocks, median_row, squared_lengths
+from mlalgos.distances import median_row, squared_lengths
 from mlalgos.exceptions import DivergenceError
 from mlalgos.manifold.affinities import joint_probabilities
 from mlalgos.optim import Momentum

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.validation import Array, ArrayLike, as_table, encode_labels
-from mlalgos.distances import blocks, squared_distances
+from mlalgos.distances import squared_distances
 
 
 def silhouette_samples(X: ArrayLike, labels: ArrayLike) -> Array:

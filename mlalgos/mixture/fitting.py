@@ -7,13 +7,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import warn_of_cap
 from mlalgos._internal.moments import mean_squares
 from mlalgos._internal.parameters import Count, NonNegative, Positive, Seed, check_value
 from mlalgos._internal.validation import Array, ArrayLike, check_size
 from mlalgos.base import Estimator, all_or_nothing
 from mlalgos.cluster.kmeans import inertia, kmeans_plusplus, lloyd, usual_tries
-from mlalgos.distances import blocks
 from mlalgos.losses import log_sum_exp, softmax
 from mlalgos.mixture.gaussian import (
     CovarianceType,

@@ -4,9 +4,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.moments import spread
 from mlalgos._internal.validation import Array, check_size
-from mlalgos.distances import blocks, squared_lengths
+from mlalgos.distances import squared_lengths
 
 CovarianceType = Literal["full", "diag"]
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 
 from mlalgos import optim
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import last, warn_of_cap
 from mlalgos._internal.moments import Units, mean_squares, varies
 from mlalgos._internal.parameters import (
@@ -26,7 +27,6 @@ from mlalgos._internal.parameters import (
 from mlalgos._internal.score_classifier import ScoreClassifier
 from mlalgos._internal.validation import Array, ArrayLike, as_table, as_targets, check_size
 from mlalgos.base import Estimator, Regressor, all_or_nothing
-from mlalgos.distances import blocks
 from mlalgos.exceptions import ConvergenceWarning, warn
 from mlalgos.linear_model.training import hold_out
 from mlalgos.losses import Loss, any_cross_entropy, squared_error

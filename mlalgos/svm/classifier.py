@@ -6,12 +6,13 @@ from typing import Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import last
 from mlalgos._internal.moments import EPSILON, centre, mean_squares, varies
 from mlalgos._internal.parameters import Count, NonNegative, Positive
 from mlalgos._internal.validation import Array, ArrayLike, check_size, weigh_classes
 from mlalgos.base import Classifier, all_or_nothing
-from mlalgos.distances import Points, blocks, median_row
+from mlalgos.distances import Points, median_row
 from mlalgos.exceptions import ConvergenceWarning, warn
 from mlalgos.svm.kernels import Kernel
 from mlalgos.svm.solver import SMOState, smo

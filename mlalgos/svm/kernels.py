@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.validation import Array
-from mlalgos.distances import Points, blocks, squared_lengths
+from mlalgos.distances import Points, squared_lengths
 
 LARGEST_KERNEL_VALUE = 1e80  # The solver squares such values and divides them by tiny ones.
 WHOLE_MATRIX_ROWS = 1500  # Up to here, computing every row at once beats computing some singly.
