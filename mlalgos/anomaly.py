@@ -7,6 +7,7 @@ from typing import Annotated, Self
 
 import numpy as np
 
+from mlalgos._internal.centres import FARTHEST
 from mlalgos._internal.detector import Contamination, Detector
 from mlalgos._internal.loops import last
 from mlalgos._internal.parameters import Positive, count_of, number
@@ -17,7 +18,6 @@ from mlalgos.mixture.gaussian import (
     Gaussian,
     check_covariance_size,
     fit_gaussian,
-    lengthways,
     log_density,
     squared_mahalanobis,
     typical_spread,
@@ -30,6 +30,11 @@ Majority = Annotated[float, number("a share from 0.5 to 1", lambda x: 0.5 <= x <
 
 LEAST_SHRINKAGE = 1e-3  # Of the log-determinant. A floored one can shrink by this only so often.
 ROUNDING = 1e-9  # The scores of equal rows may differ by less than this share.
+
+
+def among_smallest(values: Array, count: int) -> Array:
+    """A mask of the ``count`` smallest ``values``, and of any that tie with them."""
+    return values <= np.partition(values, count - 1)[count - 1] * (1 + ROUNDING)
 
 
 def concentrate(
@@ -47,15 +52,15 @@ def concentrate(
     >>> [gaussian.mean.round(1).item() for gaussian, kept in concentrate(X, start, 3, floor)]
     [4.3, 2.0, 2.0]
     """
-    gaussian, before = start, np.inf
+    gaussian, old_log_det = start, np.inf
     while True:
-        squares = squared_mahalanobis(X, gaussian)
-        kept = squares <= np.partition(squares, count - 1)[count - 1] * (1 + ROUNDING)
-        gaussian = fit_gaussian(X, 1.0 * kept, floor, diagonal=start.covariance.ndim == 1)
+        D2 = squared_mahalanobis(X, gaussian)
+        kept = among_smallest(D2, count)  # True counts a row once, and False not at all.
+        gaussian = fit_gaussian(X, kept, floor, gaussian.diagonal)
         yield gaussian, kept
-        if kept.all() or gaussian.log_det > before - LEAST_SHRINKAGE:
+        if old_log_det - gaussian.log_det < LEAST_SHRINKAGE:
             return
-        before = gaussian.log_det
+        old_log_det = gaussian.log_det
 
 
 class GaussianDetector(Detector):
@@ -104,7 +109,7 @@ class GaussianDetector(Detector):
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike = None) -> Self:
         """Fit to ``X``, shape (m, n). ``y`` is ignored."""
-        X = lengthways(self._start_fit(X))
+        X = self._start_fit(X)
         check_covariance_size(X.shape[1], 1, self.covariance_type)
         median, spread = typical_spread(X)
         count = math.ceil(count_of(float(self.support_fraction), len(X)))
@@ -117,14 +122,17 @@ class GaussianDetector(Detector):
         start = with_floor(median, covariance, floor)
         self._gaussian, self.support_ = last(concentrate(X, start, count, floor))
         self.location_, self.covariance_ = self._gaussian.mean, self._gaussian.covariance
-        offset = np.quantile(log_density(X, self._gaussian), self.contamination)
+        offset = np.quantile(self._log_density(X), self.contamination)
         self.offset_ = float(offset - ROUNDING * (abs(offset) + abs(self._gaussian.log_det)))
         return self
 
+    def _log_density(self, X: Array) -> Array:
+        return np.maximum(log_density(X, self._gaussian), -FARTHEST)
+
     def mahalanobis(self, X: ArrayLike) -> Array:
         """The *squared* Mahalanobis distance of each row, as in scikit-learn: shape (m,)."""
-        return squared_mahalanobis(self._read(X), self._gaussian)
+        return np.minimum(squared_mahalanobis(self._read(X), self._gaussian), FARTHEST)
 
     def score_samples(self, X: ArrayLike) -> Array:
         """The logarithm of the density at each row, shape (m,). The lower, the more unusual."""
-        return log_density(self._read(X), self._gaussian)
+        return self._log_density(self._read(X))

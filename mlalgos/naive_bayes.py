@@ -6,7 +6,8 @@ from typing import Any, Self
 import numpy as np
 
 from mlalgos._internal.blocks import blocks
-from mlalgos._internal.moments import centre, mean_squares, varies
+from mlalgos._internal.centres import in_blocks_of_rows, standardised_squares
+from mlalgos._internal.moments import centre, group_means, mean_squares, varies
 from mlalgos._internal.parameters import NonNegative, Positive
 from mlalgos._internal.validation import Array, ArrayLike, as_numbers, as_table, locate
 from mlalgos.base import Classifier, all_or_nothing
@@ -33,10 +34,8 @@ def class_moments(X: Array, y: Array, K: int) -> tuple[Array, Array]:
     >>> class_moments(np.array([[1.0], [5.0]]), np.array([0, 0]), 1)
     (array([[3.]]), array([[4.]]))
     """
-    means, variances = np.empty((2, K, X.shape[1]))
-    for k in range(K):
-        deviations, means[k] = centre(X[y == k])
-        variances[k] = mean_squares(deviations)
+    means = group_means(X, y, K)  # X[y == k].mean(axis=0), for each class k
+    variances = group_means((X - means[y]) ** 2, y, K)
     return means, variances
 
 
@@ -52,6 +51,7 @@ def narrowest_variance(means: Array, variances: Array) -> Array:
     return np.where(within < np.inf, within, between * varies(between, middle))
 
 
+@in_blocks_of_rows
 def gaussian_log_likelihood(X: Array, means: Array, variances: Array) -> Array:
     r"""The log density of each row under each class's bell curves, shape (m, K).
 
@@ -63,10 +63,10 @@ def gaussian_log_likelihood(X: Array, means: Array, variances: Array) -> Array:
     >>> np.exp(gaussian_log_likelihood(np.zeros((1, 1)), np.zeros((1, 1)), np.ones((1, 1))))
     array([[0.39894228]])
     """
-    distances = np.empty((len(means), len(X)))
-    for k in range(len(means)):
-        distances[k] = (X - means[k]) ** 2 @ (1 / variances[k])
-    return -0.5 * (distances.T + np.log(2 * np.pi * variances).sum(axis=1))
+    # The sum over j of (x[j] - means[k, j])² / variances[k, j], for each x and k.
+    distances = standardised_squares(X, means, variances)  # (m, K)
+    widths = np.log(2 * np.pi * variances).sum(axis=1)  # (K,)
+    return -0.5 * (distances + widths)
 
 
 def word_log_probabilities(counts: Array, alpha: float) -> Array:
@@ -179,10 +179,8 @@ class GaussianNB(NaiveBayes):
         means, variances = self.theta_, self.var_
         if not (useful := self.epsilon_ > FLOAT.tiny).all():
             X, means, variances = X[:, useful], means[:, useful], variances[:, useful]
-        parts = blocks(len(X), 4 * self.n_features_in_)
-        with np.errstate(over="ignore"):  # A row can be too far from every class to measure.
-            logs = [gaussian_log_likelihood(X[rows], means, variances) for rows in parts]
-        return np.maximum(np.concatenate(logs), FLOAT.min)
+        # A row can be too far from every class to measure.
+        return np.maximum(gaussian_log_likelihood(X, means, variances), FLOAT.min)
 
 
 class MultinomialNB(NaiveBayes):

@@ -5,9 +5,12 @@ from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
+from mlalgos._internal.compiled import compiled, contiguous
 from mlalgos._internal.validation import Array
 
 EPSILON = float(np.finfo(float).eps)  # The relative error with which a float64 holds a number.
+SHARED_DIGITS = 1e-4  # Values that differ by less than this share lose digits in a plain sum.
 RUN = 256  # Rows that are treated as one long row.
 
 
@@ -40,6 +43,84 @@ def centre(X: Array, weights: Array | None = None) -> tuple[Array, Array]:
     centred = to_each_row(np.subtract, X, origin, np.empty_like(X, float))
     shift = column_means(centred, weights)
     return to_each_row(np.subtract, centred, shift, centred), origin + shift
+
+
+def mean_row(X: Array, weights: Array | None = None) -> Array:
+    """The means that :func:`centre` finds, with a copy of only those columns that need one."""
+    mean, row = column_means(X, weights), X[0 if weights is None else weights.argmax()]
+    if (far_from_zero := np.abs(mean - row) < SHARED_DIGITS * np.abs(mean)).any():
+        mean[far_from_zero] = centre(X[:, far_from_zero], weights)[1]
+    return mean
+
+
+def scatter_matrix(X: Array, mean: Array, weights: Array | None = None) -> Array:
+    """``(X - mean).T @ (X - mean)``, with row i counted ``weights[i]`` times, in little memory."""
+    m, n = X.shape
+    total = np.zeros((n, n))
+    for rows in blocks(m, min(n, 64)):
+        offsets = to_each_row(np.subtract, X[rows], mean, np.empty_like(X[rows], float))
+        if weights is not None:
+            offsets *= np.sqrt(weights[rows, None])
+        total += offsets.T @ offsets
+    return total
+
+
+def as_shares(weights: Array) -> Array:
+    """``weights`` scaled to add up to 1. If they are all 0, the rows count equally."""
+    total = weights.sum()
+    return weights / total if total else np.full(len(weights), 1 / len(weights))
+
+
+def weighted_mean(X: Array, weights: Array) -> Array:
+    """The mean of the rows, shape (n,), if row i counts ``weights[i]`` times."""
+    return mean_row(X, as_shares(weights))
+
+
+def weighted_covariance(X: Array, weights: Array, mean: Array) -> Array:
+    """The weighted mean of ``np.outer(x - mean, x - mean)`` over the rows x, shape (n, n)."""
+    return scatter_matrix(X, mean, as_shares(weights))
+
+
+def weighted_variances(X: Array, weights: Array, mean: Array) -> Array:
+    """The diagonal of :func:`weighted_covariance`, shape (n,)."""
+    return sum_squared_offsets(contiguous(np.asarray(X, float)), as_shares(weights), mean)
+
+
+@compiled
+def sum_squared_offsets(X: Array, weights: Array, mean: Array) -> Array:
+    m, n = X.shape
+    total = np.zeros(n)
+    for i in range(m):
+        for j in range(n):
+            total[j] += weights[i] * (X[i, j] - mean[j]) ** 2
+    return total
+
+
+def group_means(X: Array, groups: Array, K: int) -> Array:
+    """``X[groups == k].mean(axis=0)`` for each k below K, shape (K, n). NaN for an empty group."""
+    if groups.shape != (len(X),) or groups.min() < 0 or groups.max() >= K:
+        raise ValueError(f"Each of the {len(X)} rows needs a group number from 0 to {K - 1}.")
+    X, groups = contiguous(np.asarray(X, float)), contiguous(np.asarray(groups, np.intp))
+    return average_by_group(X, groups, int(K))
+
+
+@compiled
+def average_by_group(X: Array, groups: Array, K: int) -> Array:
+    """As in :func:`centre`, each group is measured from one of its own rows."""
+    m, n = X.shape
+    means, sizes, first = np.zeros((K, n)), np.zeros(K), np.zeros(K, np.intp)
+    for i in range(m):
+        k = groups[i]
+        if sizes[k] == 0:
+            first[k] = i
+        sizes[k] += 1
+        origin = first[k]
+        for j in range(n):
+            means[k, j] += X[i, j] - X[origin, j]
+    for k in range(K):
+        for j in range(n):
+            means[k, j] = X[first[k], j] + means[k, j] / sizes[k] if sizes[k] else np.nan
+    return means
 
 
 def mean_squares(X: Array, weights: Array | None = None) -> Array:

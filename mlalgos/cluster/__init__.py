@@ -1,7 +1,7 @@
 """Clustering: finding groups among rows that have no labels."""
 
 from mlalgos.cluster.dbscan import DBSCAN, grow_clusters
-from mlalgos.cluster.kmeans import KMeans, assign, inertia, kmeans_plusplus, lloyd, pulls
+from mlalgos.cluster.kmeans import KMeans, assign, inertia, kmeans_plusplus, lloyd
 from mlalgos.cluster.neighbourhoods import Neighbourhoods
 
 __all__ = [
@@ -13,5 +13,4 @@ __all__ = [
     "inertia",
     "kmeans_plusplus",
     "lloyd",
-    "pulls",
 ]

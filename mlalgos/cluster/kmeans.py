@@ -7,11 +7,14 @@ from typing import Literal, Self
 import numpy as np
 
 from mlalgos._internal.blocks import blocks
+from mlalgos._internal.centres import argmin_of_rows, in_blocks_of_rows, squared_distances_to
+from mlalgos._internal.compiled import contiguous
 from mlalgos._internal.loops import warn_of_cap
+from mlalgos._internal.moments import group_means
 from mlalgos._internal.parameters import Count, NonNegative, Seed
 from mlalgos._internal.validation import Array, ArrayLike, as_table, check_size
 from mlalgos.base import Clusterer, Transformer, all_or_nothing
-from mlalgos.distances import Points, median_row, squared_distances, squared_lengths
+from mlalgos.distances import median_row, squared_lengths
 from mlalgos.exceptions import ConvergenceWarning, warn
 
 RANDOM_STARTS = 10  # What n_init="auto" means for init="random".
@@ -31,49 +34,27 @@ def inertia(X: Array, labels: Array, centres: Array) -> float:
     return float(sum(np.vdot(offset, offset) for offset in offsets))
 
 
-def argmin_of_columns(table: Array) -> Array:
-    """The same as ``table.argmin(axis=0)``, and several times faster if the columns are short."""
-    K = len(table)
-    countdown = np.arange(K, 0, -1, dtype=np.min_scalar_type(K))[:, None]
-    return K - ((table == table.min(axis=0)) * countdown).max(axis=0).astype(np.intp)
-
-
-def assign(points: Points, centres: Array) -> Array:
-    r"""The number of the centre nearest each point, shape (m,). A tie goes to the first.
+@in_blocks_of_rows
+def assign(X: Array, centres: Array) -> Array:
+    r"""The number of the centre nearest each row of ``X``, shape (m,). A tie goes to the first.
 
     .. math:: c_i = \arg\min_k \lVert x_i - \mu_k \rVert^2
 
     Examples
     --------
-    >>> assign(Points(np.array([[1.0], [4.0], [8.0]])), np.array([[2.0], [6.0]]))
+    >>> assign(np.array([[1.0], [4.0], [8.0]]), np.array([[2.0], [6.0]]))
     array([0, 0, 1])
     """
-    squares = points.squared_distances(centres)  # (K, m)
-    return argmin_of_columns(squares)
+    squares = squared_distances_to(X, centres)  # (m, K)
+    return argmin_of_rows(squares)
 
 
-def pulls(X: Array, labels: Array, centres: Array) -> Array:
-    r"""How hard its rows pull at each centre, shape (K, n). It is zero at their mean.
-
-    .. math:: p_k = \sum_{i:\, c_i = k} (x_i - \mu_k)
-
-    Examples
-    --------
-    >>> pulls(np.array([[1.0], [3.0], [8.0]]), np.array([0, 0, 1]), np.array([[2.0], [6.0]]))
-    array([[0.],
-           [2.]])
-    """
-    total = np.zeros(centres.shape)
-    for rows in blocks(len(X), sum(centres.shape)):
-        belongs = labels[rows] == np.arange(len(centres))[:, None]  # (K, rows)
-        total += belongs @ (X[rows] - centres.take(labels[rows], axis=0))
-    return total
-
-
-def in_parts(X: Array, K: int) -> Iterator[Points]:
-    """``X`` in runs of rows whose distances to ``K`` centres fit in the processor's cache."""
-    columns = min(X.shape[1], 64)  # Each run finds its own median, so it must not be short.
-    return (Points(X[rows]) for rows in blocks(len(X), K + columns))
+def relocate_empty(X: Array, labels: Array, centres: Array) -> Array:
+    """Put each centre that had no rows to average, and so is NaN, on a row with a large error."""
+    if (empty := np.flatnonzero(np.isnan(centres[:, 0]))).size:
+        worst_served = np.argsort(-squared_lengths(X - centres[labels]))
+        centres[empty] = X[worst_served[: len(empty)]]
+    return centres
 
 
 def lloyd(X: Array, centres: Array) -> Iterator[tuple[Array, Array]]:
@@ -88,24 +69,22 @@ def lloyd(X: Array, centres: Array) -> Iterator[tuple[Array, Array]]:
     >>> [centres.ravel().round(2).tolist() for centres, labels in lloyd(X, X[:2])]
     [[1.0, 3.0], [1.0, 7.67], [2.0, 10.0]]
     """
-    parts = list(in_parts(X, len(centres)))
-    labels = np.concatenate([assign(part, centres) for part in parts])
-    pull = pulls(X, labels, centres)
+    K = len(centres)
+    labels = assign(X, centres)
     yield centres, labels
     while True:
-        sizes = np.bincount(labels, minlength=len(centres))
-        centres = centres + pull / np.maximum(sizes, 1)[:, None]
-        if (empty := np.flatnonzero(sizes == 0)).size:
-            worst_served = np.argsort(-squared_lengths(X - centres[labels]))
-            centres[empty] = X[worst_served[: len(empty)]]
-
-        old, labels = labels, np.concatenate([assign(part, centres) for part in parts])
+        means = group_means(X, labels, K)  # X[labels == k].mean(axis=0), for each k
+        centres = relocate_empty(X, labels, means)
+        old_labels, labels = labels, assign(X, centres)
         yield centres, labels
-        if (changed := np.flatnonzero(labels != old)).size == 0:
+        if np.array_equal(labels, old_labels):
             return
-        # The old members' pulls cancel at their mean, so only rows that came or went count.
-        movers = X[changed]
-        pull = pulls(movers, labels[changed], centres) - pulls(movers, old[changed], centres)
+
+
+def draw_in_proportion(weights: Array, count: int, rng: np.random.Generator) -> Array:
+    """Draw ``count`` row numbers, with chances in proportion to ``weights``, which may all be 0."""
+    ends = weights.cumsum()  # Lay the weights end to end, and drop pins on the line.
+    return ends.searchsorted(rng.uniform(0, ends[-1], count))
 
 
 def kmeans_plusplus(X: Array, K: int, rng: np.random.Generator, tries: int = 1) -> Array:
@@ -120,19 +99,17 @@ def kmeans_plusplus(X: Array, K: int, rng: np.random.Generator, tries: int = 1) 
     >>> np.sort(kmeans_plusplus(X, 2, np.random.default_rng(0)).ravel())
     array([0., 5.])
     """
-    points = Points(X)
-    chosen = [rng.integers(len(X))]
-    nearest = points.squared_distances(X[chosen])[0]
-    for _ in range(1, K):
-        # Lay the squared distances end to end, and drop pins on the line.
-        ends = nearest.cumsum()
-        drawn = ends.searchsorted(rng.uniform(0, ends[-1], tries))
-        outcomes = points.squared_distances(X[drawn])  # (tries, m)
-        np.minimum(outcomes, nearest, out=outcomes)
-        best = outcomes.sum(axis=1).argmin()
-        chosen.append(drawn[best])
-        nearest = outcomes[best]
-    return X[chosen]
+    first = rng.integers(len(X))
+    centres = [X[first]]
+    D2 = squared_distances_to(X, X[[first]])[:, 0]  # (m,)
+    while len(centres) < K:
+        candidates = X[draw_in_proportion(D2, tries, rng)]
+        # What D2 would become with each candidate: shape (m, tries).
+        outcomes = np.minimum(D2[:, None], squared_distances_to(X, candidates))
+        best = outcomes.sum(axis=0).argmin()
+        centres.append(candidates[best])
+        D2 = outcomes[:, best]
+    return np.array(centres)
 
 
 def usual_tries(K: int) -> int:
@@ -197,7 +174,7 @@ class KMeans(Clusterer, Transformer):
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike = None) -> Self:
         """Find the clusters of ``X``, shape (m, n)."""
-        X, K = self._start_fit(X), self.n_clusters
+        X, K = contiguous(self._start_fit(X)), self.n_clusters
         if len(X) < K:
             raise ValueError(f"X has too few rows (n_samples={len(X)}) for n_clusters={K}.")
         small_step = self.tol * typical_variance(X)
@@ -236,24 +213,20 @@ class KMeans(Clusterer, Transformer):
             before, old = centres, labels
         return inertia(X, labels, centres), centres, labels, rounds
 
-    def _nearest(self, X: Array) -> Array:
-        parts = in_parts(X, len(self.cluster_centers_))
-        return np.concatenate([assign(part, self.cluster_centers_) for part in parts])
-
     def predict(self, X: ArrayLike) -> Array:
         """The number of the centre nearest each row of ``X``."""
-        return self._nearest(self._read(X))
+        return assign(self._read(X), self.cluster_centers_)
 
     def transform(self, X: ArrayLike) -> Array:
         """The distance from each row of ``X`` to each centre, shape (m, K)."""
         X = self._read(X)
         check_size(len(X), len(self.cluster_centers_), "The table of distances")
-        return np.sqrt(squared_distances(self.cluster_centers_, X)).T
+        return np.sqrt(squared_distances_to(X, self.cluster_centers_))
 
     def score(self, X: ArrayLike, y: ArrayLike = None) -> float:
         """Minus the inertia of ``X``. More centres raise it, so it cannot choose their number."""
         X = self._read(X)
-        return -inertia(X, self._nearest(X), self.cluster_centers_)
+        return -inertia(X, assign(X, self.cluster_centers_), self.cluster_centers_)
 
     def get_feature_names_out(self, input_features: ArrayLike = None) -> Array:
         """The names of the columns that ``transform`` makes: kmeans0, kmeans1, …"""

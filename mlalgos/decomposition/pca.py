@@ -7,35 +7,14 @@ from typing import Self
 import numpy as np
 
 from mlalgos._internal.blocks import blocks
-from mlalgos._internal.moments import centre, column_means, spread
+from mlalgos._internal.moments import centre, mean_row, scatter_matrix, spread, to_each_row
 from mlalgos._internal.parameters import Count, Share
 from mlalgos._internal.validation import Array, ArrayLike, as_table
 from mlalgos.base import Transformer, all_or_nothing
-from mlalgos.distances import median_row
+from mlalgos.distances import squared_lengths
 
 SMALLEST_EIGENVALUE = 1e-9  # Below this share of the largest, fewer than six digits are right.
 SMALLEST_SINGULAR_VALUE = 1e-14  # Below this share of the largest, it is all rounding.
-
-
-def covariance(X: Array) -> tuple[Array, Array]:
-    r"""The covariance matrix of the columns of ``X``, shape (n, n), and their means.
-
-    .. math:: \Sigma = \frac{1}{m - 1} \sum_i (x_i - \bar x)(x_i - \bar x)^\top
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> covariance(np.array([[0.0, 0.0], [1.0, 4.0], [2.0, 2.0]]))
-    (array([[1., 1.],
-           [1., 4.]]), array([1., 2.]))
-    """
-    m, n = X.shape
-    origin, products, shift = median_row(X), np.zeros((n, n)), np.zeros(n)
-    for rows in blocks(m, min(n, 64)):  # One pass, and no copy of a tall table.
-        moved = X[rows] - origin
-        products += moved.T @ moved
-        shift += column_means(moved) * len(moved) / m
-    return (products - m * np.outer(shift, shift)) / (m - 1), origin + shift
 
 
 def eigenpairs(matrix: Array) -> tuple[Array, Array]:
@@ -52,6 +31,58 @@ def eigenpairs(matrix: Array) -> tuple[Array, Array]:
     return values[::-1], vectors.T[::-1]
 
 
+def principal_axes(X: Array) -> tuple[Array, Array, Array]:
+    r"""The variances, largest first, the principal axes as rows, and the mean of ``X``, (m, n).
+
+    .. math:: \Sigma = \frac{1}{m - 1} \sum_i (x_i - \bar x)(x_i - \bar x)^\top,
+        \qquad \Sigma v_k = h_k v_k
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> variances, axes, mean = principal_axes(np.array([[0.0, 0], [3, 4], [6, 8]]))
+    >>> abs(variances.round(9)), abs(axes[0]), mean
+    (array([25.,  0.]), array([0.6, 0.8]), array([3., 4.]))
+    """
+    m = len(X)
+    mean = mean_row(X)
+    Sigma = scatter_matrix(X, mean) / (m - 1)  # (X - mean).T @ (X - mean) / (m - 1)
+    variances, axes = eigenpairs(Sigma)
+    return variances, axes, mean
+
+
+def scaled_to_length_1(rows: Array) -> Array:
+    """Divide each row by its length, in place. A row of zeros stays as it is."""
+    lengths = np.sqrt(squared_lengths(rows))[:, None]
+    return np.divide(rows, np.where(lengths > 0, lengths, 1), out=rows)
+
+
+def axes_of_wide_table(centred: Array) -> tuple[Array, Array]:
+    r"""The variances and the axes, from the (m, m) matrix :math:`X X^\top / (m - 1)`.
+
+    Each of its eigenvectors :math:`a` gives an axis :math:`X^\top a`, unless its variance is 0.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> variances, axes = axes_of_wide_table(np.array([[-3.0, -4.0, 0.0], [3.0, 4.0, 0.0]]))
+    >>> variances[:1], abs(axes[0])
+    (array([50.]), array([0.6, 0.8, 0. ]))
+    """
+    m = len(centred)
+    variances, A = eigenpairs(centred @ centred.T / (m - 1))  # Each row of A is an a.
+    return variances, scaled_to_length_1(A @ centred)
+
+
+def svd(X: Array) -> tuple[Array, Array]:
+    """The singular values, with 0 for those that are all rounding, and the rows of Vᵀ."""
+    # R in X = QR has the same s and V as X, and only n rows.
+    small = np.asarray(np.linalg.qr(X, mode="r")) if len(X) > X.shape[1] else X
+    V, s, _ = np.linalg.svd(small.T, full_matrices=False)
+    s[s < SMALLEST_SINGULAR_VALUE * s[0]] = 0
+    return s, V.T
+
+
 def axes_by_svd(centred: Array) -> tuple[Array, Array]:
     r"""The variances, :math:`s_k^2 / (m - 1)`, and the principal axes as rows, from the SVD.
 
@@ -62,12 +93,9 @@ def axes_by_svd(centred: Array) -> tuple[Array, Array]:
     >>> variances, abs(axes[0])
     (array([25.,  0.]), array([0.6, 0.8]))
     """
-    m, n = centred.shape
-    # R in X = QR has the same s and V as X, and only n rows.
-    small = np.asarray(np.linalg.qr(centred, mode="r")) if m > n else centred
-    V, s, _ = np.linalg.svd(small.T, full_matrices=False)
-    s[s < SMALLEST_SINGULAR_VALUE * s[0]] = 0
-    return s**2 / (m - 1), V.T
+    m = len(centred)
+    s, axes = svd(centred)  # The diagonal of S, and the rows of V.T.
+    return s**2 / (m - 1), axes
 
 
 def count_components(variances: Array, wanted: float | None) -> int:
@@ -78,44 +106,21 @@ def count_components(variances: Array, wanted: float | None) -> int:
     return int(np.argmax(held > wanted * held[-1])) + 1
 
 
-def with_one_more_axis(axes: Array) -> Array:
-    """Add a unit row at right angles to the others: what they miss of the least covered column."""
-    column = np.einsum("kj,kj->j", axes, axes).argmin()
-    extra = -axes[:, column] @ axes
-    extra[column] += 1
-    return np.vstack([axes, extra / np.linalg.norm(extra)])
-
-
-def principal_axes(X: Array, wanted: float | None = None) -> tuple[Array, Array, Array]:
-    """Find the principal axes of ``X``, shape (m, n), by the fastest way that is accurate.
-
-    ``wanted`` is as ``n_components`` in :class:`PCA`. It returns all min(m, n) variances, the
-    wanted axes as rows, and the columns' means.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> variances, axes, mean = principal_axes(np.array([[0.0, 0], [3, 4], [6, 8]]), wanted=1)
-    >>> variances.round(9), abs(axes), mean
-    (array([25.,  0.]), array([[0.6, 0.8]]), array([3., 4.]))
-    """
+def trustworthy_axes(X: Array, wanted: float | None) -> tuple[Array, Array, Array]:
+    """All min(m, n) variances, the ``wanted`` axes and the mean, by the quickest accurate way."""
     m, n = X.shape
     if m >= n:
-        matrix, mean = covariance(X)
+        variances, axes, mean = principal_axes(X)
     else:
         centred, mean = centre(X)
-        matrix = centred @ centred.T / (m - 1)  # The same nonzero eigenvalues, in less room.
-    variances, vectors = eigenpairs(matrix)
-    rank = min(m - 1, np.count_nonzero(matrix.diagonal()) if m >= n else n)  # At the most.
-    variances[rank:] = 0
-    k = count_components(variances, wanted)
-    if variances[min(k, rank) - 1] <= SMALLEST_EIGENVALUE * variances[0]:
-        variances, vectors = axes_by_svd(centre(X)[0])
-    elif m < n:  # Each eigenvector says how to mix the rows into an axis.
-        mixes = vectors[: min(k, rank)]
-        vectors = mixes / np.sqrt((m - 1) * variances[: len(mixes), None]) @ centred
-        vectors = with_one_more_axis(vectors) if k > rank else vectors
-    return np.maximum(variances, 0), vectors[:k], mean
+        variances, axes = axes_of_wide_table(centred)
+    trusted = np.count_nonzero(variances > SMALLEST_EIGENVALUE * variances[0])
+    if trusted < count_components(variances, wanted):
+        if m >= n and trusted == np.count_nonzero(np.ptp(X, axis=0)):
+            variances[trusted:] = 0  # These belong to constant columns.
+        else:
+            variances, axes = axes_by_svd(centre(X)[0] if m >= n else centred)
+    return np.maximum(variances, 0), axes[: count_components(variances, wanted)], mean
 
 
 class PCA(Transformer):
@@ -168,7 +173,7 @@ class PCA(Transformer):
                 f"n_components={self.n_components} is too many: a table of {m} rows and {n} "
                 f"feature(s) has {min(m, n)} at most."
             )
-        variances, axes, self.mean_ = principal_axes(X, self.n_components)
+        variances, axes, self.mean_ = trustworthy_axes(X, self.n_components)
         self.n_components_ = k = len(axes)
         sizes = np.abs(axes)
         # Rounding must not choose the sign when the largest entries tie.
@@ -185,7 +190,8 @@ class PCA(Transformer):
         X = self._read(X)
         scores = np.empty((len(X), self.n_components_))
         for rows in blocks(*X.shape):
-            np.matmul(X[rows] - self.mean_, self.components_.T, out=scores[rows])
+            centred = to_each_row(np.subtract, X[rows], self.mean_, np.empty_like(X[rows]))
+            np.matmul(centred, self.components_.T, out=scores[rows])
         return scores if self._scale is None else scores / self._scale
 
     def inverse_transform(self, X: ArrayLike) -> Array:

@@ -7,7 +7,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mlalgos._internal.blocks import blocks
+from mlalgos._internal.centres import FARTHEST, argmin_of_rows, in_blocks_of_rows
+from mlalgos._internal.compiled import contiguous
 from mlalgos._internal.loops import warn_of_cap
 from mlalgos._internal.moments import mean_squares
 from mlalgos._internal.parameters import Count, NonNegative, Positive, Seed, check_value
@@ -20,7 +21,6 @@ from mlalgos.mixture.gaussian import (
     Gaussian,
     check_covariance_size,
     fit_gaussian,
-    lengthways,
     log_density,
     smallest_steps,
     typical_spread,
@@ -42,15 +42,18 @@ class Mixture(NamedTuple):
     #: One for each weight.
     components: list[Gaussian]
 
+    @property
+    def log_weights(self) -> Array:
+        """The logarithms of the weights. A weight of 0 gives minus infinity."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.weights)
 
+
+@in_blocks_of_rows
 def log_joint(X: Array, mixture: Mixture) -> Array:
     r""":math:`\log \phi_k p_k(x_i)` for each row i and component k, shape (m, K)."""
-    log_densities = np.empty((len(mixture.weights), len(X)))
-    for rows in blocks(len(X), 2 * X.shape[1]):
-        block = lengthways(X[rows])
-        log_densities[:, rows] = [log_density(block, gaussian) for gaussian in mixture.components]
-    with np.errstate(divide="ignore"):  # A weight of 0 rightly gives minus infinity.
-        return log_densities.T + np.log(mixture.weights)
+    log_densities = [log_density(X, gaussian) for gaussian in mixture.components]
+    return mixture.log_weights + np.transpose(log_densities)  # (m, K)
 
 
 def e_step(X: Array, mixture: Mixture) -> tuple[Array, float]:
@@ -68,9 +71,10 @@ def e_step(X: Array, mixture: Mixture) -> tuple[Array, float]:
            [0.5, 0.5],
            [0. , 1. ]])
     """
-    joint = log_joint(X, mixture)
-    log_p = log_sum_exp(joint)
-    return np.exp(joint - log_p[:, None]), float(log_p.mean())
+    joint = log_joint(X, mixture)  # (m, K)
+    log_p = log_sum_exp(joint)  # (m,)
+    responsibilities = np.exp(joint - log_p[:, None])
+    return responsibilities, float(log_p.mean())
 
 
 def m_step(X: Array, responsibilities: Array, floor: Array, diagonal: bool = False) -> Mixture:
@@ -85,10 +89,9 @@ def m_step(X: Array, responsibilities: Array, floor: Array, diagonal: bool = Fal
     >>> weights, components[0].mean
     (array([0.75, 0.25]), array([1.]))
     """
-    # A component with no rows has weight 0, so any shape will do: it takes that of all the rows.
-    shares = (r if r.any() else np.ones(len(X)) for r in responsibilities.T)
-    components = [fit_gaussian(X, r, floor, diagonal) for r in shares]
-    return Mixture(responsibilities.mean(axis=0), components)
+    weights = responsibilities.sum(axis=0) / len(X)
+    components = [fit_gaussian(X, r, floor, diagonal) for r in responsibilities.T]
+    return Mixture(weights, components)
 
 
 def em(
@@ -105,7 +108,6 @@ def em(
     >>> [round(score, 2) for _, score in islice(em(X, guess, np.array([1e-6])), 0, 12, 4)]
     [-2.79, -1.49, -1.42]
     """
-    X = lengthways(X)  # The same numbers, laid out for speed.
     while True:
         mixture = m_step(X, responsibilities, floor, diagonal)
         responsibilities, log_likelihood = e_step(X, mixture)
@@ -207,7 +209,7 @@ class GaussianMixture(Estimator):
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike = None) -> Self:
         """Fit the mixture to ``X``, shape (m, n)."""
-        X, K = lengthways(self._start_fit(X)), self.n_components
+        X, K = contiguous(self._start_fit(X)), self.n_components
         if len(X) < K:
             raise ValueError(f"X has too few rows (n_samples={len(X)}) for n_components={K}.")
         check_covariance_size(X.shape[1], K, self.covariance_type)
@@ -239,7 +241,8 @@ class GaussianMixture(Estimator):
         return mixture, scores, False
 
     def _log_joint(self, X: ArrayLike) -> Array:
-        return log_joint(self._read(X), self._mixture)
+        joint = log_joint(self._read(X), self._mixture)
+        return np.maximum(joint, self._mixture.log_weights - FARTHEST, out=joint)
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each component's responsibility for each row of ``X``, shape (m, K)."""
@@ -247,7 +250,7 @@ class GaussianMixture(Estimator):
 
     def predict(self, X: ArrayLike) -> Array:
         """The number of the component most responsible for each row of ``X``."""
-        return self._log_joint(X).argmax(axis=1)
+        return argmin_of_rows(-self._log_joint(X))
 
     @all_or_nothing
     def fit_predict(self, X: ArrayLike, y: ArrayLike = None) -> Array:

@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mlalgos._internal.blocks import blocks
-from mlalgos._internal.moments import spread
+from mlalgos._internal.centres import FARTHEST, standardised_squares
+from mlalgos._internal.moments import spread, weighted_covariance, weighted_mean, weighted_variances
 from mlalgos._internal.validation import Array, check_size
 from mlalgos.distances import squared_lengths
 
@@ -13,7 +13,6 @@ CovarianceType = Literal["full", "diag"]
 
 MAX_FULL_COLUMNS = 5000  # Factorising one covariance matrix then takes most of a minute.
 RESOLUTION = 1e-10  # A direction with less than this share of the variance is lost in rounding.
-FARTHEST = 1e300  # A squared distance that overflowed would turn probabilities into NaN.
 
 
 class Gaussian(NamedTuple):
@@ -28,10 +27,10 @@ class Gaussian(NamedTuple):
     #: The logarithm of the determinant of the covariance.
     log_det: float
 
-
-def lengthways(X: Array) -> Array:
-    """``X`` with its longer side running along the memory, which is how NumPy is fastest."""
-    return np.asarray(X, order="F" if len(X) > X.shape[1] else "C")
+    @property
+    def diagonal(self) -> bool:
+        """Whether the features are independent."""
+        return self.covariance.ndim == 1
 
 
 def with_floor(mean: Array, covariance: Array, floor: Array) -> Gaussian:
@@ -56,8 +55,8 @@ def with_floor(mean: Array, covariance: Array, floor: Array) -> Gaussian:
     return Gaussian(mean, axes @ axes.T, (V / widths).T / unit, 2 * np.log(unit * widths).sum())
 
 
-def fit_gaussian(X: Array, weights: Array, floor: Array, diagonal: bool = False) -> Gaussian:
-    r"""The likeliest Gaussian for ``X``, shape (m, n), if row i counts ``weights[i]`` times.
+def fit_gaussian(X: Array, r: Array, floor: Array, diagonal: bool = False) -> Gaussian:
+    r"""The likeliest Gaussian for ``X``, shape (m, n), if row i counts ``r[i]`` times.
 
     .. math:: \mu = \frac{\sum_i r_i x_i}{\sum_i r_i}, \qquad
         \Sigma = \frac{\sum_i r_i (x_i - \mu)(x_i - \mu)^\top}{\sum_i r_i}
@@ -67,22 +66,12 @@ def fit_gaussian(X: Array, weights: Array, floor: Array, diagonal: bool = False)
     >>> fit_gaussian(np.array([[1.0], [5.0], [9.0]]), np.array([1, 1, 0]), np.array([1e-6]))[:2]
     (array([3.]), array([[4.]]))
     """
-    shares, origin = weights / weights.sum(), X[weights.argmax()]
-    shift = moment = np.zeros(())
-    for rows in blocks(*X.shape):
-        offsets, r = X[rows] - origin, shares[rows]  # Measured from a row, no digit is lost.
-        shift = shift + r @ offsets
-        if diagonal:
-            moment = moment + r @ np.square(offsets, out=offsets)
-        else:
-            offsets *= np.sqrt(r)[:, None]
-            moment = moment + offsets.T @ offsets
-    # A variance is the mean of the squares minus the square of the mean.
-    covariance = moment - (shift**2 if diagonal else np.outer(shift, shift))
-    return with_floor(origin + shift, covariance, floor)
+    mean = weighted_mean(X, r)
+    if diagonal:  # Keep only each feature's own variance.
+        return with_floor(mean, weighted_variances(X, r, mean), floor)
+    return with_floor(mean, weighted_covariance(X, r, mean), floor)
 
 
-@np.errstate(over="ignore")
 def squared_mahalanobis(X: Array, gaussian: Gaussian) -> Array:
     r"""Each row's squared distance from the mean, counted in standard deviations: shape (m,).
 
@@ -94,14 +83,10 @@ def squared_mahalanobis(X: Array, gaussian: Gaussian) -> Array:
     >>> squared_mahalanobis(np.array([[2.0, 0.0], [0.0, 2.0]]), gaussian)
     array([1., 4.])
     """
-    W, squares = gaussian.whitener, np.empty(len(X))
-    for rows in blocks(*X.shape):
-        offsets = X[rows] - gaussian.mean
-        if W.ndim == 1:
-            squares[rows] = np.square(offsets, out=offsets) @ W**2
-        else:
-            squares[rows] = squared_lengths((W @ offsets.T).T)
-    return np.minimum(squares, FARTHEST)
+    if gaussian.diagonal:  # Independent features: add up (x - mean)² / variance.
+        return standardised_squares(X, gaussian.mean, gaussian.covariance)
+    whitened = (X - gaussian.mean) @ gaussian.whitener.T
+    return squared_lengths(whitened)
 
 
 def log_density(X: Array, gaussian: Gaussian) -> Array:
@@ -114,8 +99,16 @@ def log_density(X: Array, gaussian: Gaussian) -> Array:
     >>> np.exp(log_density(np.zeros((1, 1)), with_floor(np.zeros(1), np.eye(1), np.ones(1))))
     array([0.39894228])
     """
-    constant = gaussian.log_det + X.shape[1] * np.log(2 * np.pi)
-    return -0.5 * (squared_mahalanobis(X, gaussian) + constant)
+    n = X.shape[1]
+    D2 = squared_mahalanobis(X, gaussian)
+    return -0.5 * (D2 + gaussian.log_det + n * np.log(2 * np.pi))
+
+
+def sorted_columns(X: Array) -> Array:
+    """Each column in order, and in one run of memory, where NumPy works through it fastest."""
+    ordered = np.array(X, order="F")
+    ordered.sort(axis=0)
+    return ordered
 
 
 def typical_spread(X: Array) -> tuple[Array, Array]:
@@ -130,7 +123,7 @@ def typical_spread(X: Array) -> tuple[Array, Array]:
     (array([5., 0.]), array([4., 4.]))
     """
     m, n = X.shape
-    ordered = np.sort(X, axis=0)
+    ordered = sorted_columns(X)
     median = (ordered[(m - 1) // 2] + ordered[m // 2]) / 2
     distances = np.sort(np.abs(ordered - median), axis=0)
     middle = (m + np.count_nonzero(distances[:-1] == 0, axis=0)) // 2
@@ -145,7 +138,7 @@ def smallest_steps(X: Array, spreads: Array) -> Array:
     >>> smallest_steps(np.array([[0.3, 7], [0.1 + 0.2, 7], [0.8, 7]]), spreads=np.ones(2))
     array([0.5, 0. ])
     """
-    gaps = np.diff(np.sort(X, axis=0), axis=0)
+    gaps = np.diff(sorted_columns(X), axis=0)
     least = gaps.min(axis=0, where=gaps > RESOLUTION * spreads, initial=np.inf)
     return np.where(least < np.inf, least, 0)
 

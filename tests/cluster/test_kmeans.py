@@ -10,7 +10,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_clustering
 
-from mlalgos.cluster import KMeans, inertia, kmeans_plusplus, lloyd, pulls
+from mlalgos.cluster import KMeans, inertia, kmeans_plusplus, lloyd
 from mlalgos.datasets import load_breast_cancer, load_iris
 from mlalgos.exceptions import ConvergenceWarning
 
@@ -34,10 +34,11 @@ def test_inertia_never_rises_and_the_end_is_a_fixed_point(seed, K, whole):
         assert_allclose(centres[k], X[labels == k].mean(axis=0), atol=1e-12)
 
 
-def test_the_pull_is_half_the_downhill_slope(rng, finite_differences):
-    X, labels, centres = rng.normal(size=(20, 3)), rng.integers(4, size=20), rng.normal(size=(4, 3))
+def test_a_move_leaves_the_inertia_no_slope(rng, finite_differences):
+    X = rng.normal(size=(20, 3))
+    (_, labels), (centres, _), *_ = lloyd(X, X[:4])
     slope = finite_differences(lambda moved: inertia(X, labels, moved), centres)
-    assert_allclose(pulls(X, labels, centres), -slope / 2, atol=1e-6)
+    assert_allclose(slope, 0, atol=1e-6)
 
 
 @pytest.mark.parametrize(
