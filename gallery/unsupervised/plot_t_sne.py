@@ -111,7 +111,7 @@ ax.set(xlabel="$x_1$", ylabel="$x_2$", xlim=(-5.5, 5.5), ylim=(-2.7, 2.7), aspec
 
 
 def draw_picks(perplexity: int) -> str:
-    chances = calibrate(squares, perplexity)
+    chances = np.array([calibrate(row, perplexity) for row in squares])
     for chooser, p in zip(choosers, chances, strict=True):
         lines = [(chooser, other) for other in others]
         widths = np.where(p > 0.002, 7 * np.sqrt(p), 0)

@@ -4,20 +4,28 @@ from mlalgos.manifold.affinities import (
     calibrate,
     joint_probabilities,
     neighbour_probabilities,
-    perplexities,
+    perplexity,
 )
 from mlalgos.manifold.trust import trustworthiness
-from mlalgos.manifold.tsne import TSNE, kl_divergence, kl_gradient, map_steps, starting_map
+from mlalgos.manifold.tsne import (
+    TSNE,
+    closeness,
+    kl_divergence,
+    kl_gradient,
+    map_steps,
+    starting_map,
+)
 
 __all__ = [
     "TSNE",
     "calibrate",
+    "closeness",
     "joint_probabilities",
     "kl_divergence",
     "kl_gradient",
     "map_steps",
     "neighbour_probabilities",
-    "perplexities",
+    "perplexity",
     "starting_map",
     "trustworthiness",
 ]

@@ -1,75 +1,80 @@
 """Who is whose neighbour in the table, as probabilities."""
 
+import math
+
 import numpy as np
 
-from mlalgos._internal.blocks import blocks
 from mlalgos._internal.validation import Array
 from mlalgos.distances import squared_distances
 
-LARGEST_EXPONENT = 200  # exp(−200) is as good as 0, and numbers that underflow are slow.
-HALVINGS = 28  # These narrow the search for log c from a range of 720 to 3 millionths.
 
-
-def neighbour_probabilities(squares: Array, sharpness: Array | float) -> Array:
-    r"""The chance that each row picks each other row as its neighbour.
+def neighbour_probabilities(squares: Array, c: float) -> Array:
+    r"""The chance that a row of sharpness ``c`` picks each other row as its neighbour.
 
     .. math:: p_{j|i} = \frac{\exp(-c_i d_{ij}^2)}{\sum_{k \ne i} \exp(-c_i d_{ik}^2)}
 
-    Parameters
-    ----------
-    squares : array of shape (q, m − 1)
-        Squared distances from q rows to all the others. Subtract each row's smallest first if
-        they may be large: it cancels.
-    sharpness : float, or array of shape (q, 1)
-        :math:`c_i = 1 / (2\sigma_i^2)`.
+    ``squares``, shape (m − 1,), holds the squared distances to the others. Subtract the smallest
+    first if they may be large: it cancels.
 
     Examples
     --------
     >>> import numpy as np
-    >>> neighbour_probabilities(np.array([[0.0, 0.0, 1.0]]), np.log(2))
-    array([[0.4, 0.4, 0.2]])
+    >>> neighbour_probabilities(np.array([1.0, 1.0, 2.0]), np.log(2))
+    array([0.4, 0.4, 0.2])
     """
-    bells = np.exp(np.maximum(-sharpness * squares, -LARGEST_EXPONENT))
-    return bells / bells.sum(axis=1, keepdims=True)
+    bells = np.exp(-c * squares)
+    return bells / bells.sum()
 
 
-def perplexities(p: Array) -> Array:
-    r"""The effective number of neighbours, :math:`\exp(-\sum_j p_j \log p_j)`, of each row.
-
-    ``p``, shape (q, m − 1), holds no zeros.
+def perplexity(p: Array) -> float:
+    r"""The effective number of neighbours, :math:`\exp(-\sum_j p_j \log p_j)`.
 
     Examples
     --------
     >>> import numpy as np
-    >>> perplexities(np.array([[0.25, 0.25, 0.25, 0.25], [0.97, 0.01, 0.01, 0.01]])).round(2)
-    array([4.  , 1.18])
+    >>> round(perplexity(np.array([0.5, 0.5, 0.0])), 2)
+    2.0
     """
-    return np.exp(-np.vecdot(p, np.log(p)))
+    p = p[p > 0]  # A chance of 0 adds nothing, and has no logarithm.
+    return math.exp(-p @ np.log(p))
 
 
-def calibrate(squares: Array, perplexity: float) -> Array:
-    """:func:`neighbour_probabilities`, with each row's sharpness set to give this ``perplexity``.
+def min_max_scale(values: Array) -> Array:
+    """Shift and stretch ``values`` to run from 0 to 1. If all are equal, they become 0."""
+    return (values - values.min()) / (np.ptp(values) or 1)
 
-    A row with more than ``perplexity`` equally near neighbours shares its probability among them.
+
+def calibrate(squares: Array, target: float) -> Array:
+    """One row's :func:`neighbour_probabilities`, at the sharpness whose perplexity is ``target``.
+
+    A row with more than ``target`` equally near neighbours shares its probability among them.
 
     Examples
     --------
     >>> import numpy as np
-    >>> calibrate(np.array([[1.0, 4.0, 9.0], [100.0, 400.0, 900.0]]), perplexity=2).round(2)
-    array([[0.73, 0.24, 0.04],
-           [0.73, 0.24, 0.04]])
+    >>> calibrate(np.array([100.0, 400.0, 900.0]), target=2).round(2)
+    array([0.73, 0.24, 0.04])
     """
-    # Bring each row between 0 and 1, so that one range of c suits any units.
-    gaps = squares - squares.min(axis=1, keepdims=True)
-    widest = gaps.max(axis=1, keepdims=True)
-    gaps /= np.where(widest > 0, widest, 1)
-    low, high = np.full(len(gaps), -20.0), np.full(len(gaps), 700.0)  # Limits of log c.
-    for _ in range(HALVINGS):
+    squares = min_max_scale(squares)  # From 0 to 1, so one range of c suits any units.
+    low, high = -20.0, 700.0  # The range of log c.
+    while high - low > 3e-6:
         middle = (low + high) / 2
-        p = neighbour_probabilities(gaps, np.exp(middle)[:, None])
-        too_wide = perplexities(p) > perplexity
-        low, high = np.where(too_wide, middle, low), np.where(too_wide, high, middle)
+        p = neighbour_probabilities(squares, c=math.exp(middle))
+        if perplexity(p) > target:  # Too many neighbours: sharpen the bell.
+            low = middle
+        else:
+            high = middle
     return p
+
+
+def conditional_probabilities(X: Array, perplexity: float) -> Array:
+    """The table of every :math:`p_{j|i}`, shape (m, m). Each row sums to 1."""
+    m = len(X)
+    squares, picks = squared_distances(X, X), np.zeros((m, m))
+    for i in range(m):
+        others = np.arange(m) != i
+        picks[i, others] = calibrate(squares[i, others], perplexity)
+    return picks
 
 
 def joint_probabilities(X: Array, perplexity: float) -> Array:
@@ -83,10 +88,5 @@ def joint_probabilities(X: Array, perplexity: float) -> Array:
            [2., 0., 1.],
            [0., 1., 0.]])
     """
-    m = len(X)
-    picks = np.zeros((m, m))
-    for rows in blocks(m, m):
-        squares = squared_distances(X[rows], X)
-        others = np.arange(m)[rows, None] != np.arange(m)
-        picks[rows][others] = calibrate(squares[others].reshape(-1, m - 1), perplexity).ravel()
-    return (picks + picks.T) / (2 * m)
+    picks = conditional_probabilities(X, perplexity)
+    return (picks + picks.T) / (2 * len(X))

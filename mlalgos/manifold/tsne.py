@@ -6,40 +6,52 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
-from mlalgos._internal.blocks import blocks
-from mlalgos._internal.loops import last
+from mlalgos._internal.compiled import compiled
 from mlalgos._internal.parameters import Count, Positive, Seed, number
 from mlalgos._internal.progress import with_progress
 from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import Estimator, all_or_nothing
 from mlalgos.decomposition import PCA
-from mlalgos.distances import median_row, squared_lengths
+from mlalgos.distances import median_row
 from mlalgos.exceptions import DivergenceError
 from mlalgos.manifold.affinities import joint_probabilities
-from mlalgos.optim import Momentum
-from mlalgos.optim.optimizers import Memory
 
 MAX_ROWS = 10_000  # Making P for this many takes 1.6 GB.
 START_SIZE = 1e-4
-LARGEST_MAP = 1e6  # Beyond this, rounding swamps the distances between neighbours.
+LARGEST_MAP = 1e6  # A settled map is a few hundred wide at most.
 
 AtLeastOne = Annotated[float, number("a number of at least 1", lambda x: x >= 1)]
 
 
-def closeness(Y: Array) -> Iterator[tuple[slice, slice, Array]]:
-    r"""Yield ``rows``, ``later`` and their :math:`w_{ij} = 1 / (1 + \lVert y_i - y_j \rVert^2)`.
+@compiled(fastmath=True)
+def closeness(Y: Array, i: int) -> Array:
+    r"""Point i's :math:`w_{ij} = 1 / (1 + \lVert y_i - y_j \rVert^2)` for each j, shape (m,).
 
-    Each pair comes once, as :math:`i < j`, and other entries are 0. Beside the 1, the rounding
-    of the expanded square is harmless, so one matrix product makes each block.
+    Examples
+    --------
+    >>> import numpy as np
+    >>> closeness(np.array([[0.0], [1.0], [2.0]]), 0)
+    array([0. , 0.5, 0.2])
     """
-    m = len(Y)
-    lengths, ones = squared_lengths(Y), np.ones(m)
-    left, right = np.column_stack([-2 * Y, 1 + lengths, ones]), np.vstack([Y.T, ones, lengths])
-    for rows in blocks(m, 4 * m):
-        later = slice(rows.start, m)
-        W = 1 / (left[rows] @ right[:, later])
-        W[:, : len(W)] = np.triu(W[:, : len(W)], 1)
-        yield rows, later, W
+    m, dimensions = Y.shape
+    D = np.zeros(m)  # The squared distance from point i to each point.
+    for k in range(dimensions):
+        for j in range(m):
+            D[j] += (Y[i, k] - Y[j, k]) ** 2
+    w = 1 / (1 + D)
+    w[i] = 0  # No point is its own neighbour.
+    return w
+
+
+@compiled(fastmath=True)
+def total_closeness(Y: Array) -> float:
+    """S, the sum of the :func:`closeness` of every pair, in both orders."""
+    S = 0.0
+    for i in range(len(Y)):
+        w = closeness(Y, i)
+        for j in range(len(Y)):
+            S += w[j]
+    return S
 
 
 def kl_divergence(P: Array, Y: Array) -> float:
@@ -55,20 +67,18 @@ def kl_divergence(P: Array, Y: Array) -> float:
     >>> round(kl_divergence(P, np.array([[0.0], [1.0], [2.0]])), 4)
     0.0038
     """
-    cost = total = 0.0
-    for rows, later, W in closeness(Y):
-        counted = (W > 0) & (P[rows, later] > 0)
-        p = P[rows, later][counted]
-        cost += 2 * p @ np.log(p / W[counted])
-        total += 2 * W.sum()
-    return float(cost + np.log(total))
+    cost, S = 0.0, total_closeness(Y)
+    for i, p in enumerate(P):
+        q, counted = closeness(Y, i) / S, p > 0
+        cost += p[counted] @ np.log(p[counted] / q[counted])
+    return float(cost)
 
 
-def kl_gradient(P: Array, Y: Array, exaggeration: float = 1.0) -> Array:
-    r"""The gradient of :func:`kl_divergence`, with the pull multiplied by ``exaggeration``.
+@compiled(fastmath=True)
+def kl_gradient(P: Array, Y: Array) -> Array:
+    r"""The gradient of :func:`kl_divergence` by each point of the map, shaped like ``Y``.
 
-    .. math:: \frac{\partial J}{\partial y_i} = 4 \sum_j p_{ij} w_{ij} (y_i - y_j)
-        - \frac{4}{S} \sum_j w_{ij}^2 (y_i - y_j)
+    .. math:: \frac{\partial J}{\partial y_i} = 4 \sum_j (p_{ij} - q_{ij}) w_{ij} (y_i - y_j)
 
     Examples
     --------
@@ -78,15 +88,16 @@ def kl_gradient(P: Array, Y: Array, exaggeration: float = 1.0) -> Array:
     array([[-0.01],
            [ 0.01]])
     """
-    A = np.column_stack([Y, np.ones(len(Y))])  # The ones make each product sum its weights too.
-    pull, push, total = np.zeros_like(A), np.zeros_like(A), 0.0
-    for rows, later, W in closeness(Y):
-        total += 2 * W.sum()
-        for sums, weights in ((pull, P[rows, later] * W), (push, W * W)):
-            sums[rows] += weights @ A[later]
-            sums[later] += weights.T @ A[rows]
-    net = exaggeration * pull - push / total
-    return 4 * (net[:, -1:] * Y - net[:, :-1])
+    m, dimensions = Y.shape
+    S = total_closeness(Y)
+    gradient = np.zeros_like(Y, dtype=np.float64)
+    for i in range(m):
+        w = closeness(Y, i)
+        for k in range(dimensions):
+            for j in range(m):
+                p, q = P[i, j], w[j] / S
+                gradient[i, k] += 4 * (p - q) * w[j] * (Y[i, k] - Y[j, k])
+    return gradient
 
 
 def starting_map(X: Array, dimensions: int = 2, init: str = "pca", seed: Seed = None) -> Array:
@@ -106,7 +117,7 @@ def starting_map(X: Array, dimensions: int = 2, init: str = "pca", seed: Seed = 
         scores = PCA(min(dimensions, *X.shape)).fit_transform(X)
         Y /= 100
         Y[:, : scores.shape[1]] += scores / (scores[:, 0].std() or 1)
-    return START_SIZE * Y
+    return np.asfortranarray(START_SIZE * Y)  # The gradient runs down the columns.
 
 
 def map_steps(
@@ -125,21 +136,21 @@ def map_steps(
     >>> kl_divergence(P, Y) < 1e-9
     True
     """
+    m, early = len(Y), min(steps // 4, 125)
+    phases = [
+        (early, exaggeration * P, rate or m / (4 * exaggeration)),
+        (steps - early, P, rate or m / 4),
+    ]
     yield Y
-    early = min(steps // 4, 125)
-    for count, factor in ((early, exaggeration), (steps - early, 1)):
-        optimizer = Momentum(rate or len(Y) / (4 * factor), beta=0.8, convention="sum")
-        memory: Memory = ()
-        gains, velocity = np.ones_like(Y), np.zeros_like(Y)
-        for step in range(count):
-            gradient = kl_gradient(P, Y, factor)
-            # A coordinate that keeps its direction speeds up, and one that turns back slows down.
-            gains = np.where(gradient * velocity > 0, gains + 0.2, np.maximum(0.8 * gains, 0.01))
-            velocity, memory = optimizer.direction(gains * gradient, memory)
-            Y = Y - optimizer.rate(step) * velocity
-            Y -= Y.mean(axis=0)
-            if np.abs(Y).max() > LARGEST_MAP:
-                raise DivergenceError(f"The map flew apart: learning_rate={rate} is too large.")
+    for count, pulls, alpha in phases:
+        velocity, gains = np.zeros_like(Y), np.ones_like(Y)
+        for _ in range(count):
+            gradient = kl_gradient(pulls, Y)
+            same_way = gradient * velocity > 0
+            gains = np.where(same_way, gains + 0.2, np.maximum(0.8 * gains, 0.01))
+            velocity = 0.8 * velocity + gains * gradient
+            Y = Y - alpha * velocity
+            Y = Y - Y.mean(axis=0)  # Keep the map centred.
             yield Y
 
 
@@ -217,7 +228,10 @@ class TSNE(Estimator):
         rate = None if isinstance(self.learning_rate, str) else self.learning_rate
         maps = enumerate(map_steps(P, start, self.max_iter, self.early_exaggeration, rate))
         shown = with_progress(maps, lambda at: f"step {at[0]}") if self.verbose else maps
-        self.n_iter_, self.embedding_ = last(shown)
+        for step, Y in shown:
+            if np.abs(Y).max() > LARGEST_MAP:
+                raise DivergenceError(f"The map flew apart: learning_rate={rate} is too large.")
+            self.n_iter_, self.embedding_ = step, Y
         self.kl_divergence_ = kl_divergence(P, self.embedding_)
         return self
 

@@ -10,26 +10,26 @@ from mlalgos._internal.validation import Array
 Function = Callable[[Array], Array]
 
 CORRECTIONS = 3
-MOST_TRIES = 60
-LEAST_DAMPING = 1e-20
+LEAST_DAMPING, MOST_DAMPING = 1e-20, 1e20
 
 
-def damped_solver(A: Array, gram: Array, damping: float) -> Function:
+def damped_solver(A: Array, damping: float) -> Function:
     r"""A function from residuals :math:`r` to the step :math:`s` that minimises
 
     .. math:: \lVert r + A s \rVert^2 + \lambda \lVert s \rVert^2 .
 
-    ``gram`` is the smaller of :math:`A^\top A` and :math:`A A^\top`. It is factorised once, so
-    that each call is cheap.
+    The smaller of :math:`A^\top A` and :math:`A A^\top` is factorised once, so that each call is
+    cheap.
 
     Examples
     --------
     >>> import numpy as np
     >>> A = np.array([[1.0], [1.0]])
-    >>> damped_solver(A, A.T @ A, damping=2.0)(np.array([1.0, 3.0]))
+    >>> damped_solver(A, damping=2.0)(np.array([1.0, 3.0]))
     array([-1.])
     """
-    damped = torch.tensor(gram)
+    is_tall = A.shape[0] >= A.shape[1]
+    damped = torch.from_numpy(A.T @ A if is_tall else A @ A.T)
     damped.diagonal().add_(damping)
     L, failed = torch.linalg.cholesky_ex(damped)
     if failed:  # Rounding has swamped the damping. A step of zero is refused, which raises it.
@@ -39,9 +39,24 @@ def damped_solver(A: Array, gram: Array, damping: float) -> Function:
         half = torch.linalg.solve_triangular(L, torch.from_numpy(vector)[:, None], upper=False)
         return torch.linalg.solve_triangular(L.T, half, upper=True).numpy()[:, 0]
 
-    if len(gram) == A.shape[1]:
+    if is_tall:
         return lambda r: -divide(A.T @ r)
     return lambda r: -A.T @ divide(r)
+
+
+@np.errstate(over="ignore", invalid="ignore")  # A wild step is just refused.
+def corrected(s: Array, solve: Function, residuals: Function, theta: Array, A: Array) -> Array:
+    """Solve again for the step ``s``, allowing for what the straight line r + As misses."""
+    for _ in range(CORRECTIONS):
+        s = solve(residuals(theta + s) - A @ s)
+    return s
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def cost(residuals: Function, theta: Array) -> float:
+    """Half the sum of the squared residuals. After a wild step it may be infinite or NaN."""
+    r = residuals(theta)
+    return r @ r / 2
 
 
 def levenberg_marquardt(
@@ -59,20 +74,15 @@ def levenberg_marquardt(
     >>> root
     array([3.])
     """
-    while True:
-        yield theta
-        r, A = residuals(theta), jacobian(theta)
-        gram = A.T @ A if len(A) >= len(theta) else A @ A.T
-        for _ in range(MOST_TRIES):
-            best_step = damped_solver(A, gram, damping)
-            with np.errstate(over="ignore", invalid="ignore"):  # A wild step is just refused.
-                step = best_step(r)
-                for _ in range(CORRECTIONS):  # Allow for what the straight line missed.
-                    step = best_step(residuals(theta + step) - A @ step)
-                is_better = np.linalg.norm(residuals(theta + step)) < np.linalg.norm(r)
-            if is_better:
-                break
+    yield theta
+    r, A = residuals(theta), jacobian(theta)
+    while damping < MOST_DAMPING:
+        solve = damped_solver(A, damping)
+        s = solve(r)
+        s = corrected(s, solve, residuals, theta, A)
+        if cost(residuals, theta + s) < r @ r / 2:  # Accept the step, and be bolder.
+            theta, damping = theta + s, max(damping / 3, LEAST_DAMPING)
+            yield theta
+            r, A = residuals(theta), jacobian(theta)
+        else:  # Refuse it, and try a shorter one.
             damping *= 3
-        else:  # No try was better.
-            return
-        theta, damping = theta + step, max(damping / 3, LEAST_DAMPING)

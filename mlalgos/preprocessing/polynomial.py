@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import KW_ONLY
 from itertools import combinations, combinations_with_replacement
 from typing import Self
@@ -28,11 +29,21 @@ def count_terms(n: int, degree: int, interaction_only: bool = False) -> int:
     return math.comb(n + degree, degree)
 
 
+def list_terms(n: int, degree: int, interaction_only: bool = False) -> Iterator[tuple[int, ...]]:
+    """Yield each term as the numbers of the features that it multiplies: (0, 0, 1) is a²b.
+
+    Examples
+    --------
+    >>> list(list_terms(2, degree=2))
+    [(), (0,), (1,), (0, 0), (0, 1), (1, 1)]
+    """
+    choose = combinations if interaction_only else combinations_with_replacement
+    for size in range(degree + 1):
+        yield from choose(range(n), size)
+
+
 def polynomial_terms(X: Array, degree: int, interaction_only: bool = False) -> Array:
     """All products of at most ``degree`` columns of ``X``: shape (m, n) becomes (m, terms).
-
-    Each term is one feature times a term of the degree below. To make ab but not ba as well,
-    feature j multiplies only the terms that have no feature before j.
 
     Examples
     --------
@@ -41,18 +52,11 @@ def polynomial_terms(X: Array, degree: int, interaction_only: bool = False) -> A
     array([[1., 2., 3., 4., 6., 9.]])
     """
     m, n = X.shape
-    terms = np.empty((count_terms(n, degree, interaction_only), m))  # One term to a row.
-    terms[0], terms[1 : n + 1] = 1, X.T
-    # In the latest degree, the terms that begin with feature j start at row starts[j].
-    starts = list(range(1, n + 2))
-    for _ in range(degree - 1):
-        end, new_starts = starts[n], [starts[n]]
-        for j in range(n):
-            below = terms[starts[j + 1 if interaction_only else j] : end]
-            first = new_starts[-1]
-            np.multiply(terms[1 + j], below, out=terms[first : first + len(below)])
-            new_starts.append(first + len(below))
-        starts = new_starts
+    x = list(X.T.copy())  # x[j] is column j.
+    terms = np.ones((count_terms(n, degree, interaction_only), m))  # A row for each term.
+    for term, factors in zip(terms, list_terms(n, degree, interaction_only), strict=True):
+        for j in factors:
+            term *= x[j]
     return terms.T
 
 
@@ -121,11 +125,10 @@ class PolynomialFeatures(Transformer):
         return terms[:, self._first_term :]
 
     def _factors(self) -> list[tuple[int, ...]]:
-        """For each term, the features that it multiplies, such as (0, 0, 1) for a²b."""
+        """The :func:`list_terms` of the output."""
         self._check_fitted()
-        choose = combinations if self._interaction_only else combinations_with_replacement
-        sizes = range(self._first_term, self._degree + 1)
-        return [term for size in sizes for term in choose(range(self.n_features_in_), size)]
+        terms = list_terms(self.n_features_in_, self._degree, self._interaction_only)
+        return list(terms)[self._first_term :]
 
     @property
     def powers_(self) -> Array:

@@ -17,7 +17,7 @@ from mlalgos.manifold import (
     kl_divergence,
     kl_gradient,
     map_steps,
-    perplexities,
+    perplexity,
     starting_map,
     trustworthiness,
     tsne,
@@ -37,11 +37,12 @@ def keeps_the_groups(Y):
 
 
 @given(st.floats(1.1, 18), st.integers(-100, 100), st.integers(0, 99))
-def test_every_row_gets_the_perplexity_in_any_units(perplexity, power, seed):
+def test_every_row_gets_the_perplexity_in_any_units(target, power, seed):
     squares = np.random.default_rng(seed).exponential(size=(5, 19)) * 10.0**power
-    p = calibrate(squares, perplexity)
-    assert_allclose(p.sum(axis=1), 1)
-    assert_allclose(perplexities(p), perplexity, rtol=1e-4)
+    for row in squares:
+        p = calibrate(row, target)
+        assert_allclose(p.sum(), 1)
+        assert_allclose(perplexity(p), target, rtol=1e-4)
 
 
 @pytest.mark.parametrize("dimensions", [1, 2, 3])
@@ -51,7 +52,7 @@ def test_the_gradient_is_the_slope_of_the_cost(rng, finite_differences, dimensio
     assert_allclose(kl_gradient(P, Y), slopes, atol=1e-8)
 
 
-def test_probabilities_cost_and_gradient_are_scikit_learns_across_blocks(rng):
+def test_probabilities_cost_and_gradient_are_scikit_learns(rng):
     X, Y = load_digits().data[:400], rng.normal(0, 10, size=(400, 2))
     P = joint_probabilities(X, 30)
     theirs = _joint_probabilities(squareform(pdist(X, "sqeuclidean")), 30, verbose=0)
@@ -59,7 +60,8 @@ def test_probabilities_cost_and_gradient_are_scikit_learns_across_blocks(rng):
     cost, gradient = _kl_divergence(Y.ravel(), squareform(P), 1, 400, 2)
     assert_allclose(kl_divergence(P, Y), cost)
     assert_allclose(kl_gradient(P, Y).ravel(), gradient, atol=1e-12)
-    assert_allclose(kl_gradient(P, Y, exaggeration=12), kl_gradient(12 * P, Y), atol=1e-12)
+    _, exaggerated = _kl_divergence(Y.ravel(), squareform(12 * P), 1, 400, 2)
+    assert_allclose(kl_gradient(12 * P, Y).ravel(), exaggerated, atol=1e-12)
 
 
 def test_the_map_of_the_digits_is_as_good_as_scikit_learns():

@@ -66,7 +66,7 @@ def test_jacobian_and_gradient_agree_with_finite_differences(rng):
 def test_the_damped_step_is_ridge_regression_whether_tall_or_wide(m, n, damping):
     rng = np.random.default_rng(m * n)
     A, r = rng.normal(size=(m, n)), rng.normal(size=m)
-    step = damped_solver(A, A.T @ A if m >= n else A @ A.T, damping)(r)
+    step = damped_solver(A, damping)(r)
     assert_allclose(A.T @ (r + A @ step) + damping * step, 0, atol=1e-9)
 
 
