@@ -48,16 +48,20 @@ def held_out_trials(models: list[Any], folds: list[tuple[Array, Array]]) -> list
     return [Trial(model, fold, train, [test]) for model, (fold, (train, test)) in pairs]
 
 
-def fit_and_score(X: ArrayLike, y: ArrayLike, scorer: Scorer, trial: Trial) -> list[float]:
-    """Fit a fresh copy of the trial's model to its training rows, and score it on its others."""
+def fit_and_score(
+    model: Any, X: ArrayLike, y: ArrayLike, train: Array, tests: Sequence[Array], scorer: Scorer
+) -> list[float]:
+    """Fit a fresh copy of ``model`` to the rows ``train``, and score it on each of ``tests``."""
+    fresh = clone(model)
+    fresh.fit(take_rows(X, train), take_rows(y, train))
+    return [float(scorer(fresh, take_rows(X, test), take_rows(y, test))) for test in tests]
 
-    def part(rows: Array) -> tuple[Any, Any]:
-        return take_rows(X, rows), None if y is None else take_rows(y, rows)
 
-    model = clone(trial.model)
+def run_trial(X: ArrayLike, y: ArrayLike, scorer: Scorer, trial: Trial) -> list[float]:
+    """The scores of a trial, which must be finite. An error gains a note of the fold."""
+    model = trial.model
     try:
-        model.fit(*part(trial.train))
-        scores = [float(scorer(model, *part(rows))) for rows in trial.tests]
+        scores = fit_and_score(model, X, y, trial.train, trial.tests, scorer)
         if not all(map(math.isfinite, scores)):
             raise ValueError(f"The score is not a finite number: {scores}.")
     except Exception as error:
@@ -69,7 +73,7 @@ def fit_and_score(X: ArrayLike, y: ArrayLike, scorer: Scorer, trial: Trial) -> l
 def scores_or_error(X: ArrayLike, y: ArrayLike, scorer: Scorer, trial: Trial) -> list[float] | str:
     """The scores of a trial, or the text of its error, which any process can send back."""
     try:
-        return fit_and_score(X, y, scorer, trial)
+        return run_trial(X, y, scorer, trial)
     except Exception as error:
         return f"{type(error).__name__}: {error} {' '.join(getattr(error, '__notes__', []))}"
 
@@ -97,7 +101,7 @@ def score_trials(
     if failures := list(filter(None, errors)):
         message = f"{len(failures)} of {len(trials)} fits failed. The first: {failures[0]}"
         if len(failures) == len(trials):
-            fit_and_score(X, y, scorer, trials[0])  # Again, to raise the error with its traceback.
+            run_trial(X, y, scorer, trials[0])  # Again, to raise the error with its traceback.
             raise ValueError(message)  # It fails only on the workers.
         warn(message, FitFailedWarning)
     return scores, errors
@@ -146,5 +150,5 @@ def cross_val_score(
     """
     model = clone(estimator)
     trials = held_out_trials([model], list_folds(cv, model, X, y, groups))
-    job = partial(fit_and_score, X, y, get_scorer(scoring))
+    job = partial(run_trial, X, y, get_scorer(scoring))
     return np.concatenate(list(run_trials(job, trials, executor, verbose)))

@@ -11,7 +11,7 @@ from mlalgos._internal.validation import Array, ArrayLike, as_numbers
 from mlalgos.base import clone, is_classifier
 from mlalgos.exceptions import warn
 from mlalgos.model_selection.cross_validation import Trial, list_folds, score_trials
-from mlalgos.model_selection.search import combinations, with_settings
+from mlalgos.model_selection.search import as_grid, combinations, with_settings
 
 
 def trace(points: Sequence[tuple[Any, Any]], folds: list, *rest: Any) -> tuple[Array, Array]:
@@ -56,7 +56,8 @@ def validation_curve(
     >>> test.mean(axis=1).round(2)
     array([0.48, 0.14])
     """
-    models = [with_settings(estimator, one) for one in combinations({param_name: param_range})]
+    candidates = combinations(as_grid({param_name: param_range}))
+    models = [with_settings(estimator, settings) for settings in candidates]
     folds = list_folds(cv, models[0], X, y, groups)
     return trace([(model, None) for model in models], folds, X, y, scoring, executor, verbose)
 

@@ -12,20 +12,22 @@ import numpy as np
 
 from mlalgos._internal.moments import EPSILON
 from mlalgos._internal.parameters import Whole, check_fields
-from mlalgos._internal.validation import ArrayLike
+from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import Estimator, clone
 from mlalgos.metrics import get_scorer
 from mlalgos.model_selection.cross_validation import held_out_trials, list_folds, score_trials
 
 
-def values_to_try(grid: Mapping[str, Any], name: str) -> list[Any]:
-    """The values that ``grid`` lists for ``name``, of which there must be at least one."""
-    values = grid[name]
-    if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
-        raise ValueError(f"The values of {name} must be in a list, such as [{values!r}].")
-    if not (listed := list(values)):
-        raise ValueError(f"There is no value of {name} to try.")
-    return listed
+def as_grid(grid: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """``grid`` with each name's values in a list, which must hold at least one."""
+    lists = {}
+    for name, values in grid.items():
+        if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
+            raise ValueError(f"The values of {name} must be in a list, such as [{values!r}].")
+        lists[name] = list(values)
+        if not lists[name]:
+            raise ValueError(f"There is no value of {name} to try.")
+    return lists
 
 
 def combinations(grid: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -37,13 +39,31 @@ def combinations(grid: Mapping[str, Any]) -> list[dict[str, Any]]:
     [{'C': 1, 'kernel': 'rbf'}, {'C': 10, 'kernel': 'rbf'}]
     """
     names = sorted(grid)
-    picks = product(*(values_to_try(grid, name) for name in names))
-    return [dict(zip(names, pick, strict=True)) for pick in picks]
+    lists = [grid[name] for name in names]
+    return [dict(zip(names, pick, strict=True)) for pick in product(*lists)]
 
 
 def with_settings(estimator: Any, settings: dict[str, Any]) -> Any:
     """A fresh model with these settings. They are copied, since one may be a pipeline's stage."""
     return clone(estimator).set_params(**copy.deepcopy(settings))
+
+
+def rank(scores: Array) -> Array:
+    """1 for the highest score, 2 for the next, and so on. Ties share a rank, and NaN is last."""
+    rounding = 8 * EPSILON * np.abs(scores)  # Equal totals, added in another order, still tie.
+    return 1 + np.searchsorted(np.sort(-scores), -scores - rounding)
+
+
+def grid_search(
+    estimator: Any, candidates: list[dict], X: ArrayLike, y: ArrayLike, cross_validate: Callable
+) -> tuple[Any, Array, Array]:
+    """The winner among the ``candidates``, fitted to all the rows, and their scores and ranks."""
+    models = [with_settings(estimator, settings) for settings in candidates]
+    scores = cross_validate(models)  # A row for each model, and a column for each fold.
+    ranks = rank(scores.mean(axis=1))  # The highest mean has rank 1.
+    winner = models[ranks.argmin()]
+    winner.fit(X, y)
+    return winner, scores, ranks
 
 
 def of_the_winner(name: str) -> Any:
@@ -120,23 +140,23 @@ class GridSearchCV(Estimator):
         grids = [self.param_grid] if isinstance(self.param_grid, Mapping) else self.param_grid
         if not grids or not all(isinstance(grid, Mapping) for grid in grids):
             raise ValueError(f"param_grid must be a dict or a list of dicts, not {grids!r}.")
-        candidates = [settings for grid in grids for settings in combinations(grid)]
-        models = [with_settings(self.estimator, settings) for settings in candidates]
-        folds = list_folds(self.cv, models[0], X, y, groups)
-        trials = held_out_trials(models, folds)
-        outcomes = score_trials(trials, X, y, self.scoring, self.executor, self.verbose)
-        scores, errors = (outcome.reshape(len(models), len(folds)) for outcome in outcomes)
-        first_errors = [next(filter(None, row), "") for row in errors]
-        if all(first_errors):
-            raise ValueError(f"Every combination failed on some fold. The first: {first_errors[0]}")
-        means = scores.mean(axis=1)
-        rounding = 8 * EPSILON * np.abs(means)  # Equal totals, added in another order, still tie.
-        ranks = 1 + np.searchsorted(np.sort(-means), -means - rounding)  # NaN sorts last.
-        best = int(ranks.argmin())
-        models[best].fit(X, y)
+        candidates = [settings for grid in grids for settings in combinations(as_grid(grid))]
+        first_errors: list[str] = []
+
+        def cross_validate(models: list[Any]) -> Array:
+            trials = held_out_trials(models, list_folds(self.cv, models[0], X, y, groups))
+            scores, errors = score_trials(trials, X, y, self.scoring, self.executor, self.verbose)
+            first_errors.extend(next(filter(None, e), "") for e in errors.reshape(len(models), -1))
+            if all(first_errors):
+                first = first_errors[0]
+                raise ValueError(f"Every combination failed on some fold. The first: {first}")
+            return scores.reshape(len(models), -1)
+
+        winner, scores, ranks = grid_search(self.estimator, candidates, X, y, cross_validate)
+        best, means = int(ranks.argmin()), scores.mean(axis=1)
 
         # Nothing is stored until now, so an interrupted search leaves the earlier one whole.
-        self.best_index_, self.best_estimator_ = best, models[best]
+        self.best_index_, self.best_estimator_ = best, winner
         self.best_params_, self.best_score_ = candidates[best], float(means[best])
         self.cv_results_ = {
             "params": candidates,

@@ -30,6 +30,8 @@ def count_rows(*arrays: ArrayLike) -> int:
 
 def take_rows(array: ArrayLike, rows: Array) -> Any:
     """The given rows, by position. A frame stays a frame, and a list stays a list."""
+    if array is None:  # A model that needs no y.
+        return None
     array = indexable(array)
     if hasattr(array, "iloc"):
         return array.iloc[rows]

@@ -42,10 +42,11 @@ def forward(layers: Sequence[Dense], activation: Activation, X: Array) -> tuple[
     >>> forward([both_signs, adder], ReLU(), np.array([[-3.0]]))
     (array([[3.]]), [array([[-3.]]), array([[0., 3.]])])
     """
-    inputs = [X]
+    H, inputs = X, [X]
     for layer in layers[:-1]:
-        inputs.append(activation.forward(layer.forward(inputs[-1])))
-    return layers[-1].forward(inputs[-1]), inputs
+        H = activation.forward(layer.forward(H))
+        inputs.append(H)
+    return layers[-1].forward(H), inputs
 
 
 def backward(
@@ -116,7 +117,8 @@ def cost_and_gradient(
     layers = unpack(theta, sizes)
     Z, inputs = forward(layers, activation, X)
     cost, dZ = loss(Z, y)
-    gradient = pack(backward(layers, activation, inputs, dZ))
-    weights = theta[: -sum(sizes[1:])]  # The biases are not penalised.
-    gradient[: len(weights)] += penalty * weights
-    return cost + penalty / 2 * float(weights @ weights), gradient
+    gradients = backward(layers, activation, inputs, dZ)
+    for layer, (dW, _) in zip(layers, gradients, strict=True):  # The biases are not penalised.
+        cost += penalty / 2 * float(np.sum(layer.W**2))
+        dW += penalty * layer.W
+    return cost, pack(gradients)

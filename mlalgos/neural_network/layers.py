@@ -28,13 +28,11 @@ class Dense(NamedTuple):
 
     def forward(self, H: Array) -> Array:
         """The scores ``Z``, shape (m, units), of the inputs ``H``, shape (m, inputs)."""
-        Z = H @ self.W
-        Z += self.b
-        return Z
+        return H @ self.W + self.b
 
     def backward(self, dZ: Array) -> Array:
         """``dH``, shape (m, inputs)."""
-        return dZ.dot(self.W.T)  # The same as @, but quicker for a single unit.
+        return dZ @ self.W.T
 
     def gradient(self, dZ: Array, H: Array) -> tuple[Array, Array]:
         """``dW`` and ``db``, shaped like ``W`` and ``b``."""
@@ -52,7 +50,7 @@ class ReLU:
 
     def forward(self, Z: Array) -> Array:
         """``H``, shaped like ``Z``."""
-        return Z.clip(0, np.inf)  # Quicker than np.maximum(Z, 0).
+        return np.maximum(Z, 0)
 
     def backward(self, dH: Array, H: Array) -> Array:
         """``dZ``, from ``dH`` and the output of the forward step."""
