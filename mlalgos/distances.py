@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlalgos._internal.blocks import blocks
+from mlalgos._internal.loops import last
 from mlalgos._internal.moments import EPSILON
 from mlalgos._internal.validation import LARGEST_VALUE, Array
 
@@ -149,6 +150,26 @@ def extended(X: Array, origin: Array) -> Array:
     return rows
 
 
+def in_blocks(A: Array, B: Array, out: Array | None = None) -> Iterator[tuple[slice, Array]]:
+    """Yield a few rows of :func:`squared_distances` at a time, with their place in ``A``.
+
+    They are written into ``out``, shape (q, m), if that is given.
+    """
+    origin, (m, n) = median_row(B), B.shape
+    partners = extended(B, origin)
+    lengths = partners[:, n].copy()
+    partners[:, :n] *= -2
+    partners[:, n], partners[:, n + 1] = 1, lengths  # (a, |a|², 1) · (-2b, 1, |b|²) is the formula.
+    limits = CLOSE * lengths
+    for block in blocks(len(A), min(2 * n, 128) + (m if out is None else min(2 * m, 256))):
+        squares = None if out is None else out[block]
+        squares = np.matmul(extended(A[block], origin), partners.T, out=squares)
+        if squares.min() < limits.max():
+            rows, columns, measured = measure(A[block], B, squares < limits)
+            squares[rows, columns] = measured
+        yield block, squares
+
+
 def squared_distances(A: Array, B: Array) -> Array:
     r"""The squared distance from each row of ``A``, (q, n), to each row of ``B``, (m, n).
 
@@ -169,20 +190,9 @@ def squared_distances(A: Array, B: Array) -> Array:
     array([[0., 9.],
            [9., 0.]])
     """
-    squares, n = np.empty((len(A), len(B))), A.shape[1]
-    if squares.size * (n + 8) <= FEW_DIFFERENCES:
+    squares = np.empty((len(A), len(B)))
+    if squares.size * (A.shape[1] + 8) <= FEW_DIFFERENCES:
         differences = A[:, None] - B
         return np.einsum("ijk,ijk->ij", differences, differences, out=squares)
-    tall, short, table = (A, B, squares) if len(A) >= len(B) else (B, A, squares.T)
-    origin = median_row(short)
-    partners = extended(short, origin)
-    lengths = partners[:, n].copy()
-    partners[:, :n] *= -2
-    partners[:, n], partners[:, n + 1] = 1, lengths  # (a, |a|², 1) · (-2b, 1, |b|²) is the formula.
-    limits = CLOSE * lengths
-    for block in blocks(len(tall), 2 * min(n + len(short), 256)):
-        part = np.matmul(extended(tall[block], origin), partners.T, out=table[block])
-        if part.min() < limits.max():
-            rows, columns, measured = measure(tall[block], short, part < limits)
-            part[rows, columns] = measured
+    last(in_blocks(A, B, squares) if len(A) >= len(B) else in_blocks(B, A, squares.T))
     return squares

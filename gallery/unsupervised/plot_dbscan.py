@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlalgos.cluster import DBSCAN, KMeans, Neighbourhoods, grow_clusters
-from mlalgos.distances import Points
+from mlalgos.distances import squared_distances
 from mlalgos.plotting import (
     BLACK,
     BLUE,
@@ -115,7 +115,7 @@ show_animation(
 # Choosing the radius
 # -------------------
 
-reach = np.sort(Points(X).nearest(X, MIN_SAMPLES)[0][:, -1])
+reach = np.sort(np.sqrt(np.sort(squared_distances(X, X))[:, MIN_SAMPLES - 1]))
 radii = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 1.0, 1.2]
 fig, (ax, curve) = plt.subplots(1, 2, figsize=(7, 3.3), width_ratios=(1.7, 1))
 plane(ax)

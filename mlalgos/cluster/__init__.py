@@ -1,6 +1,6 @@
 """Clustering: finding groups among rows that have no labels."""
 
-from mlalgos.cluster.dbscan import DBSCAN, grow_clusters
+from mlalgos.cluster.dbscan import DBSCAN, grow_clusters, label_rows
 from mlalgos.cluster.kmeans import KMeans, assign, inertia, kmeans_plusplus, lloyd
 from mlalgos.cluster.neighbourhoods import Neighbourhoods
 
@@ -12,5 +12,6 @@ __all__ = [
     "grow_clusters",
     "inertia",
     "kmeans_plusplus",
+    "label_rows",
     "lloyd",
 ]

@@ -10,8 +10,7 @@ from mlalgos._internal.parameters import Count, Positive
 from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import Clusterer, all_or_nothing
 from mlalgos.cluster.neighbourhoods import Neighbourhoods
-
-NOISE = -1
+from mlalgos.neighbors.search import Algorithm
 
 
 def grow_clusters(neighbourhoods: Neighbourhoods, core: Array) -> Iterator[tuple[int, Array]]:
@@ -38,6 +37,22 @@ def grow_clusters(neighbourhoods: Neighbourhoods, core: Array) -> Iterator[tuple
             cluster += 1
 
 
+def label_rows(neighbourhoods: Neighbourhoods, k: int) -> tuple[Array, Array]:
+    """DBSCAN: each row's cluster, or -1 for noise, and whether it is a core point. Both are (m,).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> label_rows(Neighbourhoods(np.array([[0.0], [1.0], [2.0], [9.0]]), eps=1), k=3)
+    (array([ 0,  0,  0, -1]), array([False,  True, False, False]))
+    """
+    core = neighbourhoods.sizes(up_to=k) >= k
+    labels = np.full(len(core), -1)  # Noise, unless a wave arrives.
+    for cluster, wave in grow_clusters(neighbourhoods, core):
+        labels[wave] = cluster
+    return labels, core
+
+
 class DBSCAN(Clusterer):
     """Join rows that lie in crowded places into clusters, and call the rest noise.
 
@@ -54,6 +69,9 @@ class DBSCAN(Clusterer):
         The radius of a neighbourhood, in the units of ``X``. No default suits all data.
     min_samples : int
         The rows that a core point's neighbourhood must hold, itself included.
+    algorithm : "auto", "kd_tree" or "brute"
+        Whether to search a k-d tree or measure every distance. ``"auto"`` takes the tree if n
+        columns have at least 10 × 2ⁿ rows. Only the speed differs.
 
     Attributes
     ----------
@@ -73,15 +91,13 @@ class DBSCAN(Clusterer):
     eps: Positive = 0.5
     _: KW_ONLY
     min_samples: Count = 5
+    algorithm: Algorithm = "auto"
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike = None) -> Self:
         """Find the clusters of ``X``, shape (m, n)."""
         X = self._start_fit(X)
-        neighbourhoods = Neighbourhoods(X, self.eps)
-        core = neighbourhoods.sizes() >= self.min_samples
-        self.labels_ = np.full(len(X), NOISE)
-        for cluster, wave in grow_clusters(neighbourhoods, core):
-            self.labels_[wave] = cluster
+        neighbourhoods = Neighbourhoods(X, self.eps, self.algorithm)
+        self.labels_, core = label_rows(neighbourhoods, self.min_samples)
         self.core_sample_indices_, self.components_ = np.flatnonzero(core), X[core]
         return self

@@ -9,12 +9,16 @@ from sklearn import cluster as reference
 
 from mlalgos.cluster import DBSCAN
 
+ALGORITHMS = ["kd_tree", "brute"]
+both_searches = pytest.mark.parametrize("algorithm", ALGORITHMS)
+
 
 def assert_as_scikit_learn(X, eps, min_samples):
-    ours = DBSCAN(eps, min_samples=min_samples).fit(X)
     theirs = reference.DBSCAN(eps, min_samples=min_samples, algorithm="kd_tree").fit(X)
-    for name in ("labels_", "core_sample_indices_", "components_"):
-        assert_array_equal(getattr(ours, name), getattr(theirs, name), err_msg=name)
+    for algorithm in ALGORITHMS:
+        ours = DBSCAN(eps, min_samples=min_samples, algorithm=algorithm).fit(X)
+        for name in ("labels_", "core_sample_indices_", "components_"):
+            assert_array_equal(getattr(ours, name), getattr(theirs, name), err_msg=name)
     return ours
 
 
@@ -25,9 +29,14 @@ def test_core_points_and_labels_are_scikit_learns(seed, m, n, min_samples):
     assert_as_scikit_learn(X.round() if seed % 2 else X, 1.0, min_samples)
 
 
-def test_clusters_that_cross_many_strips(rng):
+def test_clusters_that_cross_many_boxes_and_blocks(rng):
     model = assert_as_scikit_learn(rng.uniform(0, 55, size=(5000, 2)), 1.0, 5)
     assert model.labels_.max() > 10 and model.labels_.min() == -1
+
+
+def test_waves_of_many_rows(rng):
+    model = assert_as_scikit_learn(rng.normal(size=(2000, 3)), 0.7, 30)
+    assert model.labels_.min() == -1
 
 
 CHANGES = {
@@ -39,15 +48,18 @@ CHANGES = {
 }
 
 
+@both_searches
 @pytest.mark.parametrize(("change", "eps"), CHANGES.values(), ids=CHANGES)
-def test_the_same_geometry_gives_the_same_clusters(rng, change, eps):
+def test_the_same_geometry_gives_the_same_clusters(rng, change, eps, algorithm):
     X = rng.normal(0, 4, size=(200, 2))
-    assert_array_equal(DBSCAN(eps).fit_predict(change(X)), DBSCAN(1).fit_predict(X))
+    labels = DBSCAN(eps, algorithm=algorithm).fit_predict(change(X))
+    assert_array_equal(labels, DBSCAN(1).fit_predict(X))
 
 
-def test_a_wild_value_is_noise_and_spoils_nothing(rng):
+@both_searches
+def test_a_wild_value_is_noise_and_spoils_nothing(rng, algorithm):
     X = rng.normal(0, 4, size=(200, 2))
-    labels = DBSCAN(1).fit_predict(np.r_[[[-1e30, 0]], X])
+    labels = DBSCAN(1, algorithm=algorithm).fit_predict(np.r_[[[-1e30, 0]], X])
     assert_array_equal(labels, [-1, *DBSCAN(1).fit_predict(X)])
 
 
@@ -57,10 +69,13 @@ def test_a_border_point_joins_the_first_cluster_and_links_nothing():
         assert DBSCAN(3, min_samples=4).fit_predict(rows).tolist() == [0] * 5 + [1] * 4
 
 
-def test_memory_stays_small_when_every_row_is_near_every_other(rng):
+@both_searches
+@pytest.mark.parametrize("eps", [2, 1e300])
+def test_memory_stays_small_when_most_rows_are_near_most_others(rng, eps, algorithm):
     X = rng.normal(size=(5000, 2))
+    DBSCAN(algorithm=algorithm).fit(X[:200])  # Compiling takes memory too.
     tracemalloc.start()
-    labels = DBSCAN(1e300).fit_predict(X)
+    labels = DBSCAN(eps, algorithm=algorithm).fit_predict(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert not labels.any()

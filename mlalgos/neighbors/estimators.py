@@ -1,16 +1,21 @@
-"""Predicting from the training rows that lie nearest."""
+"""The vote among the nearest training rows, and their mean."""
 
 from dataclasses import KW_ONLY
 from typing import Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.compiled import contiguous
 from mlalgos._internal.parameters import Count, check_value
 from mlalgos._internal.validation import Array, ArrayLike, as_targets, check_size
 from mlalgos.base import Classifier, Estimator, Regressor, all_or_nothing
-from mlalgos.distances import Points
+from mlalgos.neighbors.search import Algorithm, prepare_search
 
-__all__ = ["KNeighborsClassifier", "KNeighborsRegressor", "count_votes", "vote_shares"]
+
+def one_over(distances: Array) -> Array:
+    """1/d, shape (q, k). A row that holds zeros gets 1 for each of them, and 0 for the rest."""
+    zero = distances == 0
+    return np.divide(1, distances, out=zero.astype(float), where=~zero.any(axis=1, keepdims=True))
 
 
 def vote_shares(distances: Array, weights: str) -> Array:
@@ -26,10 +31,7 @@ def vote_shares(distances: Array, weights: str) -> Array:
     array([[0.75, 0.25],
            [1.  , 0.  ]])
     """
-    say = np.ones_like(distances)
-    if weights == "distance":
-        nearest = distances.min(axis=1, keepdims=True)
-        np.divide(nearest, distances, out=say, where=distances > 0)
+    say = one_over(distances) if weights == "distance" else np.ones_like(distances)
     return say / say.sum(axis=1, keepdims=True)
 
 
@@ -62,10 +64,11 @@ class KNeighbors(Estimator):
     n_neighbors: Count = 5
     _: KW_ONLY
     weights: Literal["uniform", "distance"] = "uniform"
+    algorithm: Algorithm = "auto"
 
     def _remember(self, X: Array) -> None:
         check_enough_rows(self.n_neighbors, len(X))
-        self._points, self.n_samples_fit_ = Points(X.copy()), len(X)
+        self._search, self.n_samples_fit_ = prepare_search(X.copy(), self.algorithm), len(X)
         self._k, self._weights = self.n_neighbors, self.weights
 
     def kneighbors(
@@ -79,10 +82,11 @@ class KNeighbors(Estimator):
         self._check_fitted()
         check_value("n_neighbors", n_neighbors, Count | None)
         k, own = n_neighbors or self._k, int(X is None)
-        queries = self._points.rows if own else self._read(X)
+        queries = self._search.X if own else self._read(X)
         check_enough_rows(k, self.n_samples_fit_ - own)
         check_size(len(queries), k, "The table of neighbours")
-        distances, indices = self._points.nearest(queries, k + own)
+        squares, indices = self._search.nearest(contiguous(queries), k + own)
+        distances = np.sqrt(squares)
         if own:
             others = indices != np.arange(len(queries))[:, None]
             others[others.all(axis=1), -1] = False  # Earlier copies crowded the row itself out.
@@ -106,6 +110,9 @@ class KNeighborsClassifier(KNeighbors, Classifier):
         How many neighbours vote: :math:`k`. At most the number of training rows.
     weights : "uniform" or "distance"
         Whether all have the same say, or the nearer have more. See :func:`vote_shares`.
+    algorithm : "auto", "kd_tree" or "brute"
+        Whether to search a k-d tree or measure every distance. ``"auto"`` takes the tree if n
+        columns have at least 10 × 2ⁿ rows. Only the speed differs.
 
     Attributes
     ----------
@@ -149,6 +156,9 @@ class KNeighborsRegressor(KNeighbors, Regressor):
         How many neighbours are averaged: :math:`k`. At most the number of training rows.
     weights : "uniform" or "distance"
         Whether all count alike, or the nearer count more. See :func:`vote_shares`.
+    algorithm : "auto", "kd_tree" or "brute"
+        Whether to search a k-d tree or measure every distance. ``"auto"`` takes the tree if n
+        columns have at least 10 × 2ⁿ rows. Only the speed differs.
 
     Attributes
     ----------
