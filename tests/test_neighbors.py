@@ -44,6 +44,11 @@ def test_each_node_is_a_tight_box_halved_across_its_longest_side(rng, m):
             assert len(rows) <= 4
 
 
+def test_a_leaf_must_have_room_for_a_row():
+    with pytest.raises(ValueError, match="leaf_size must be"):
+        build_tree(np.zeros((3, 1)), leaf_size=0)
+
+
 def test_a_tree_is_chosen_for_few_columns():
     assert isinstance(prepare_search(np.zeros((1000, 4)), "auto"), TreeSearch)
     assert not isinstance(prepare_search(np.zeros((1000, 20)), "auto"), TreeSearch)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlalgos._internal.blocks import blocks
 from mlalgos._internal.compiled import compiled, contiguous
+from mlalgos._internal.parameters import Count, check_value
 from mlalgos._internal.selection import Heap, partition, unpack_in_order
 from mlalgos._internal.validation import Array
 from mlalgos.neighbors.brute_force import keep_nearest, squared_distance
@@ -80,10 +81,16 @@ def build_level(tree: KDTree, level: int) -> None:
             tree.start[right], tree.stop[right] = middle, tree.stop[node]
 
 
+def count_levels(m: int, leaf_size: int) -> int:
+    """One level for the root, and one for each halving that ``m`` rows need."""
+    check_value("leaf_size", leaf_size, Count)
+    return 1 + int((m - 1) // leaf_size).bit_length()
+
+
 def empty_tree(X: Array, levels: int) -> KDTree:
     """A tree with room for its nodes, and every row in node 0."""
-    (m, n), nodes = X.shape, 2**levels - 1
-    X, order = contiguous(np.asarray(X, float)), np.arange(m, dtype=np.intp)
+    X, nodes = contiguous(np.asarray(X, float)), 2**levels - 1
+    (m, n), order = X.shape, np.arange(len(X), dtype=np.intp)
     start, stop = np.zeros(nodes, np.intp), np.full(nodes, m, np.intp)
     low, high = np.empty((2, nodes, n))
     return KDTree(X, order, start, stop, low, high, column=np.zeros(nodes, np.intp))
@@ -101,9 +108,7 @@ def build_tree(X: Array, leaf_size: int = 32) -> KDTree:
     >>> tree.low[:, 0], tree.high[:, 0]
     (array([0., 0., 7.]), array([9., 1., 9.]))
     """
-    levels = 1
-    while leaf_size * 2 ** (levels - 1) < len(X):
-        levels += 1
+    levels = count_levels(len(X), leaf_size)
     tree = empty_tree(X, levels)
     for level in range(levels):
         build_level(tree, level)
