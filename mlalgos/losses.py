@@ -13,6 +13,7 @@ __all__ = [
     "log_sum_exp",
     "sigmoid",
     "softmax",
+    "softplus",
     "squared_error",
 ]
 
@@ -80,7 +81,18 @@ def log_sum_exp(z: Array) -> Array:
     return largest[..., 0] + np.log(np.exp(z - largest).sum(axis=-1))
 
 
-def binary_cross_entropy(z: Array, y: Array, shares: Array | None = None) -> tuple[float, Array]:
+def softplus(z: Array) -> Array:
+    r""":math:`\log(1 + e^z)`, without overflow.
+
+    Examples
+    --------
+    >>> softplus(np.array([-1000.0, 0.0, 1000.0])).round(3).tolist()
+    [0.0, 0.693, 1000.0]
+    """
+    return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
+
+
+def binary_cross_entropy(z: Array, y: Array) -> tuple[float, Array]:
     r"""The mean of :math:`-\log` (probability of the true class), and its derivative by each score.
 
     .. math:: J = \frac{1}{m} \sum_i \left( \log(1 + e^{z_i}) - y_i z_i \right),
@@ -92,8 +104,6 @@ def binary_cross_entropy(z: Array, y: Array, shares: Array | None = None) -> tup
         The scores, whose :func:`sigmoid` is the probability :math:`p` of class 1.
     y : array shaped like ``z``
         The classes, 0 or 1.
-    shares : array of shape (m,), or None
-        Each row's share of the mean, in place of :math:`1 / m`.
 
     Examples
     --------
@@ -101,12 +111,13 @@ def binary_cross_entropy(z: Array, y: Array, shares: Array | None = None) -> tup
     >>> round(cost, 3), dJ_dz
     (0.693, array([ 0.25, -0.25]))
     """
-    # log(1 + e^z) = max(z, 0) + log(1 + e^-|z|), and the second form cannot overflow.
-    losses = np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z)))
-    return average(losses, sigmoid(z) - y, shares)
+    m = len(y)
+    p = sigmoid(z)
+    losses = softplus(z) - y * z
+    return float(losses.sum() / m), (p - y) / m
 
 
-def cross_entropy(z: Array, y: Array, shares: Array | None = None) -> tuple[float, Array]:
+def cross_entropy(z: Array, y: Array) -> tuple[float, Array]:
     r"""The cross-entropy for any number of classes, and its derivative by each score.
 
     .. math:: J = \frac{1}{m} \sum_i \Big( \log \sum_k e^{z_{ik}} - \sum_k y_{ik} z_{ik} \Big),
@@ -118,8 +129,6 @@ def cross_entropy(z: Array, y: Array, shares: Array | None = None) -> tuple[floa
         The scores, whose :func:`softmax` holds the probabilities :math:`p`.
     y : array of shape (m, K)
         In each row, 1 in the column of the true class and 0 elsewhere.
-    shares : array of shape (m,), or None
-        Each row's share of the mean, in place of :math:`1 / m`.
 
     Examples
     --------
@@ -127,21 +136,16 @@ def cross_entropy(z: Array, y: Array, shares: Array | None = None) -> tuple[floa
     >>> round(cost, 3), dJ_dz
     (1.386, array([[ 0.25,  0.25, -0.75,  0.25]]))
     """
+    m = len(y)
     z = z - z.max(axis=1, keepdims=True)  # The shift cancels, and prevents overflow.
     powers = np.exp(z)
     totals = powers.sum(axis=1)
-    return average(np.log(totals) - (y * z).sum(axis=1), powers / totals[:, None] - y, shares)
+    losses = np.log(totals) - (y * z).sum(axis=1)
+    return float(losses.sum() / m), (powers / totals[:, None] - y) / m
 
 
-def any_cross_entropy(z: Array, y: Array, shares: Array | None = None) -> tuple[float, Array]:
+def any_cross_entropy(z: Array, y: Array) -> tuple[float, Array]:
     """The cross-entropy of one score for each row, or of one for each row and class."""
     if z.size == len(z):
-        return binary_cross_entropy(z, y, shares)
-    return cross_entropy(np.asfortranarray(z), y, shares)  # Quicker to sum over the classes.
-
-
-def average(losses: Array, slopes: Array, shares: Array | None) -> tuple[float, Array]:
-    """Turn each row's loss and its slope into the cost and its derivative."""
-    if shares is None:
-        return float(losses.sum() / len(losses)), slopes / len(losses)
-    return float((shares @ losses).sum()), (slopes.T * shares).T
+        return binary_cross_entropy(z, y)
+    return cross_entropy(np.asfortranarray(z), y)  # Quicker to sum over the classes.

@@ -5,27 +5,33 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special
 
-from mlalgos.losses import binary_cross_entropy, cross_entropy, log_sum_exp, sigmoid, softmax
+from mlalgos.losses import (
+    binary_cross_entropy,
+    cross_entropy,
+    log_sum_exp,
+    sigmoid,
+    softmax,
+    softplus,
+)
 
 
 @pytest.mark.parametrize("size", [1e-3, 1, 50, 1e4, 1e150])
 def test_probabilities_are_right_for_scores_of_any_size(rng, size):
     z = size * rng.normal(size=(30, 4))
     assert_allclose(sigmoid(z), special.expit(z), atol=1e-300)
+    assert_allclose(softplus(z), np.logaddexp(0, z), atol=1e-300)
     assert_allclose(softmax(z), special.softmax(z, axis=1), atol=1e-300)
     assert_allclose(log_sum_exp(z), special.logsumexp(z, axis=1))
 
 
-@pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(
     ("loss", "columns"),
     [(binary_cross_entropy, 0), (binary_cross_entropy, [0]), (cross_entropy, ...)],
 )
-def test_derivatives_match_finite_differences(rng, finite_differences, loss, columns, weighted):
+def test_derivatives_match_finite_differences(rng, finite_differences, loss, columns):
     z, y = rng.normal(size=(8, 3))[:, columns], np.eye(3)[rng.integers(3, size=8)][:, columns]
-    shares = rng.dirichlet(np.ones(8)) if weighted else None
-    expected = finite_differences(lambda z: loss(z, y, shares)[0], z)
-    assert_allclose(loss(z, y, shares)[1], expected, atol=1e-8)
+    expected = finite_differences(lambda z: loss(z, y)[0], z)
+    assert_allclose(loss(z, y)[1], expected, atol=1e-8)
 
 
 def test_two_class_softmax_is_the_sigmoid(rng):

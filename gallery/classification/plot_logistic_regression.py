@@ -122,7 +122,7 @@ show_figure(
 # A model with only a bias, and the labels 0, 1, 1, 1. Each step makes two frames.
 
 J = LogisticCost(np.ones((4, 1)), np.array([0, 1, 1, 1]))
-states = list(newton_steps(J, start=J.at(np.array([-1.5]))))
+states = list(newton_steps(J, np.array([-1.5])))
 biases = np.linspace(-2.5, 4.5, 141)
 
 fig, ax = plt.subplots(figsize=(7, 3.6))
@@ -137,7 +137,7 @@ def draw_newton(frame: int) -> str:
     step, jumped = divmod(frame, 2)
     before, here = states[step], states[step + jumped]
     p, move = sigmoid(before.theta[0]), biases - before.theta[0]
-    g, H = before.gradient[0], p * (1 - p)
+    g, H = p - 3 / 4, p * (1 - p)
     ax.plot(biases, before.cost + g * move + H * move**2 / 2, "--", color=ORANGE)
     ax.plot(here.theta, here.cost, "o", color=ORANGE, markeredgecolor=BLACK, markersize=8)
     if not jumped:

@@ -96,7 +96,7 @@ def newton_gaps(X: np.ndarray) -> tuple[np.ndarray, float]:
     """How far above the minimum each of Newton's steps is, and that minimum."""
     A = np.column_stack([X, np.ones(m)])
     J = LogisticCost(A, y_train, penalty=np.append(np.full(n, 1 / m), 0))
-    costs = np.array([state.cost for state in newton_steps(J, tol=1e-6)])
+    costs = np.array([state.cost for state in newton_steps(J, np.zeros(n + 1), tol=1e-6)])
     return costs - costs[-1], costs[-1]
 
 

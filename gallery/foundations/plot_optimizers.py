@@ -8,13 +8,12 @@ each rule runs at its own best learning rate.
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 
 import matplotlib.pyplot as plt
 import numpy as np
 
 from mlalgos import plotting
-from mlalgos.optim import SGD, Adam, Momentum, Optimizer, RMSprop, batches, descent_steps
+from mlalgos.optim import SGD, Adam, Momentum, Optimizer, RMSprop, descent_steps
 from mlalgos.plotting import BLACK, GREEN, GREY, ORANGE, PURPLE, RED
 
 plotting.use_style()
@@ -43,9 +42,9 @@ def saddle(theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def trace(cost: Callable, start: np.ndarray, rule: Optimizer, steps: int) -> tuple[np.ndarray, ...]:
     """The parameters and the costs of a descent, even one that diverges."""
-    loop = descent_steps(cost, np.array(start), rule, batches((), None, None))
+    loop = descent_steps(cost, np.array(start), rule, ((step, ()) for step in range(steps + 1)))
     with np.errstate(over="ignore", invalid="ignore"):
-        states = list(islice(loop, steps + 1))
+        states = list(loop)
     return np.array([s.theta for s in states]), np.array([s.cost for s in states])
 
 

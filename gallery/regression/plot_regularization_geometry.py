@@ -144,7 +144,8 @@ for _ in range(15):
     before = corners[-1]
     after = coordinate_sweep(X.T @ X / m, X.T @ y / m, before, penalty)
     corners += [np.array([after[0], before[1]]), after]
-*on_the_way, minimum = coordinate_descent(X, y, penalty)
+sweeps = list(coordinate_descent(X, y, np.zeros(2), penalty))
+minimum = sweeps[-1]
 
 fig, ax = plt.subplots(figsize=(7, 4.6))
 cost_contours(ax, lambda w1, w2: cost(X, np.array([w1, w2]), penalty), (-6.5, 2), (-6, 1))
@@ -171,6 +172,6 @@ show_animation(
     alt="""Coordinate descent on the contours of the lasso's cost. From the origin it moves far
     along the horsepower axis, then descends a staircase of shrinking steps to the minimum.""",
 )
-report(correlation=np.corrcoef(X.T)[0, 1], sweeps_with_shortcut=len(on_the_way))
+report(correlation=np.corrcoef(X.T)[0, 1], sweeps_with_shortcut=len(sweeps))
 assert np.all(np.diff([cost(X, w, penalty) for w in corners]) < 0)
 assert 0.01 < np.linalg.norm(corners[-1] - minimum) < 0.1

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY
-from itertools import count
 from typing import Self
 
 import numpy as np
 
+from mlalgos._internal.compiled import compiled
 from mlalgos._internal.loops import capped, last
-from mlalgos._internal.moments import EPSILON, mean_squares
+from mlalgos._internal.moments import EPSILON
 from mlalgos._internal.parameters import Count, NonNegative
 from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
@@ -18,6 +18,7 @@ from mlalgos.linear_model.linear import LinearRegressor
 FIRST_CANDIDATES = 50  # Columns that the first sweeps visit. Most lasso weights never leave zero.
 
 
+@compiled
 def soft_threshold(value: float, threshold: float) -> float:
     """Move ``value`` towards zero by ``threshold``, stopping at zero.
 
@@ -33,7 +34,8 @@ def soft_threshold(value: float, threshold: float) -> float:
     return 0.0
 
 
-def coordinate_sweep(gram: Array, target: Array, w: Array, penalty: float) -> Array:
+@compiled(fastmath=True)
+def coordinate_sweep(G: Array, c: Array, w: Array, penalty: float) -> Array:
     r"""Give each weight in turn its best value while the others stand still.
 
     .. math:: w_j \leftarrow \frac{S(\rho_j, \lambda)}{G_{jj}},
@@ -43,10 +45,10 @@ def coordinate_sweep(gram: Array, target: Array, w: Array, penalty: float) -> Ar
 
     Parameters
     ----------
-    gram : array of shape (n, n)
-        :math:`G = X^\top X / m`, for centred columns none of which is all zero.
-    target : array of shape (n,)
-        :math:`c = X^\top y / m`.
+    G : array of shape (n, n)
+        :math:`X^\top X / m`, for centred columns none of which is all zero.
+    c : array of shape (n,)
+        :math:`X^\top y / m`.
     w : array of shape (n,)
         The weights before the sweep.
     penalty : float
@@ -59,14 +61,16 @@ def coordinate_sweep(gram: Array, target: Array, w: Array, penalty: float) -> Ar
     array([2., 0.])
     """
     w = w.copy()
-    for j, row in enumerate(gram):
-        w[j] = 0
-        rho = target[j] - row @ w
-        w[j] = soft_threshold(rho, penalty) / row[j]
+    for j in range(len(w)):
+        rho = c[j]
+        for k in range(len(w)):
+            if k != j:
+                rho -= G[j, k] * w[k]
+        w[j] = soft_threshold(rho, penalty) / G[j, j]
     return w
 
 
-def slide(gram: Array, target: Array, w: Array, penalty: float) -> Array:
+def slide(G: Array, c: Array, w: Array, penalty: float) -> Array:
     """Move all nonzero weights at once, to the lowest cost that changes none of their signs.
 
     While the signs hold, the cost is a plain bowl, whose bottom one linear system gives. This ends
@@ -74,8 +78,8 @@ def slide(gram: Array, target: Array, w: Array, penalty: float) -> Array:
     """
     w = w.copy()
     while (active := np.flatnonzero(w)).size:
-        bowl, here = gram[np.ix_(active, active)], w[active]
-        downhill = target[active] - bowl @ here - penalty * np.sign(here)
+        bowl, here = G[active][:, active], w[active]
+        downhill = c[active] - bowl @ here - penalty * np.sign(here)
         # Where columns repeat, the bowl is a trough. A trace of curvature gives it a bottom.
         step = np.linalg.solve(bowl + np.diag(1e-13 * bowl.diagonal()), downhill)
         crossing = np.flatnonzero((here + step) * np.sign(here) < 0)
@@ -88,63 +92,67 @@ def slide(gram: Array, target: Array, w: Array, penalty: float) -> Array:
     return w
 
 
-def violations(pull: Array, w: Array, penalty: float) -> Array:
-    r"""How far each weight is from the lasso's optimality condition.
+@compiled(fastmath=True)
+def is_optimal(G: Array, c: Array, w: Array, penalty: float, tol: float) -> bool:
+    """Whether no weight has a way downhill that is steeper than ``tol * penalty``, or rounding."""
+    for j in range(len(w)):
+        slope, size = -c[j], abs(c[j])
+        for k in range(len(w)):
+            slope += G[j, k] * w[k]
+            size += abs(G[j, k] * w[k])
+        downhill = abs(slope + penalty * np.sign(w[j])) if w[j] else abs(slope) - penalty
+        if downhill > tol * penalty + 100 * EPSILON * size:
+            return False
+    return True
 
-    ``pull`` is :math:`X^\top (y - Xw) / m`. At the minimum it is :math:`\lambda \,
-    \mathrm{sign}(w_j)` for a nonzero weight, and within :math:`\pm \lambda` for a zero one.
 
-    Examples
-    --------
-    >>> import numpy as np
-    >>> violations(np.array([1.0, 0.5, 3.0]), np.array([2.0, 0.0, 0.0]), penalty=1.0)
-    array([0., 0., 2.])
-    """
-    return np.where(w == 0, np.maximum(abs(pull) - penalty, 0), abs(pull - penalty * np.sign(w)))
+def coordinate_descent(
+    X: Array, y: Array, w: Array, penalty: float, tol: float = 1e-4
+) -> Iterator[Array]:
+    """Sweep from the weights ``w`` until they minimise the lasso's cost. Yield each sweep's result.
 
-
-def coordinate_descent(X: Array, y: Array, penalty: float, tol: float = 1e-4) -> Iterator[Array]:
-    r"""Yield the lasso's weights at the start and after each sweep, until they are optimal.
-
-    ``X``, shape (m, n), and ``y``, shape (m,), are centred. It stops when no weight's
-    :func:`violations` exceeds ``tol * penalty``, and has no cap of its own.
+    ``X``, shape (m, n), and ``y``, shape (m,), are centred, and no column is all zero.
 
     Examples
     --------
     >>> import numpy as np
     >>> X = np.array([[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]])
-    >>> list(coordinate_descent(X, X @ [3.0, 0.5], penalty=1.0))
-    [array([0., 0.]), array([2., 0.])]
+    >>> list(coordinate_descent(X, X @ [3.0, 0.5], np.zeros(2), penalty=1.0))
+    [array([2., 0.])]
     """
+    m = len(y)
+    G, c = X.T @ X / m, X.T @ y / m
+    sweeps = 0
+    while not is_optimal(G, c, w, penalty, tol):
+        signs = np.sign(w)
+        w = coordinate_sweep(G, c, w, penalty)
+        sweeps += 1
+        if (np.sign(w) == signs).all() or sweeps % 5 == 0:
+            w = slide(G, c, w, penalty)
+        yield w
+
+
+def working_set_descent(X: Array, y: Array, penalty: float, tol: float) -> Iterator[Array]:
+    """Yield the weights from zero on, sweeping only the columns that seem to matter."""
     m, n = X.shape
-    sizes, y_size = np.sqrt(mean_squares(X)), np.sqrt(mean_squares(y))
-
-    def is_optimal(pull: Array, weights: Array, columns: Array | slice) -> bool:
-        rounding = 100 * EPSILON * sizes[columns] * (y_size + sizes[columns] @ np.abs(weights))
-        return bool(np.all(violations(pull, weights, penalty) <= tol * penalty + rounding))
-
     w = np.zeros(n)
-    target = pull = X.T @ y / m
     yield w
-    while not is_optimal(pull, w, slice(None)):
+    if n <= FIRST_CANDIDATES:
+        yield from coordinate_descent(X, y, w, penalty, tol)
+        return
+    pull = np.abs(X.T @ y / m)
+    while True:
         # Work on the nonzero weights, and on as many again of those that pull hardest.
-        urgency = np.where(w == 0, np.abs(pull), np.inf)
+        urgency = np.where(w == 0, pull, np.inf)
         work = np.sort(np.argsort(-urgency)[: max(FIRST_CANDIDATES, 2 * np.count_nonzero(w))])
-        work = work[sizes[work] > 0]
-        columns = X if len(work) == n else X[:, work]
-        gram, goal, weights = columns.T @ columns / m, target[work], w[work]
-        for sweep in count(1):
-            before, weights = weights, coordinate_sweep(gram, goal, weights, penalty)
-            if sweep % 5 == 0 or np.array_equal(np.sign(before), np.sign(weights)):
-                weights = slide(gram, goal, weights, penalty)
+        columns, before = X if len(work) == n else X[:, work], w
+        for weights in coordinate_descent(columns, y, w[work], penalty, tol):
             w = np.zeros(n)
             w[work] = weights
             yield w
-            if is_optimal(goal - gram @ weights, weights, work):
-                break
-        if len(work) == np.count_nonzero(sizes):
+        pull = np.abs(X.T @ (y - columns @ w[work]) / m)
+        if w is before or (np.delete(pull, work) <= (1 + tol) * penalty).all():
             return
-        pull = X.T @ (y - columns @ weights) / m
 
 
 class Lasso(LinearRegressor):
@@ -194,7 +202,10 @@ class Lasso(LinearRegressor):
             w, self.n_iter_ = solve_least_squares(X, y, noise=problem.noise), 1
         else:
             penalty = self.alpha * problem.total_weight / len(X)  # The mean is over the weights.
-            sweeps, w = last(capped(coordinate_descent(X, y, penalty, self.tol), self, "sweeps"))
+            columns = X if problem.varying.all() else X[:, problem.varying]
+            path = working_set_descent(columns, y, float(penalty), float(self.tol))
+            w = np.zeros(X.shape[1])
+            sweeps, w[problem.varying] = last(capped(path, self, "sweeps"))
             self.n_iter_ = max(sweeps, 1)
         self._store(w, problem.bias(w))
         return self

@@ -1,5 +1,6 @@
 """Least squares and ridge regression, in closed form."""
 
+from contextlib import suppress
 from dataclasses import KW_ONLY
 from typing import Self
 
@@ -11,13 +12,13 @@ from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
 from mlalgos.linear_model.linear import LinearRegressor
 
-# Solving with XᵀX loses log₁₀(condition number) of 16 digits. Up to here, one refinement wins
-# them back.
-MAX_CONDITION = 1e8
+MAX_CONDITION = 1e6  # Solving with XᵀX loses log₁₀(condition number) of 16 digits.
 
 
-def solve_normal_equations(X: Array, y: Array, alpha: float = 0.0) -> Array | None:
-    r"""Solve :math:`(X^\top X + \alpha I) w = X^\top y`; return ``None`` if that would be unsafe.
+def solve_normal_equations(X: Array, y: Array, alpha: float = 0.0) -> Array:
+    r"""Solve :math:`(X^\top X + \alpha I) w = X^\top y`.
+
+    Raises ``LinAlgError`` if the columns are so collinear that under ten digits would be right.
 
     Parameters
     ----------
@@ -32,46 +33,37 @@ def solve_normal_equations(X: Array, y: Array, alpha: float = 0.0) -> Array | No
     >>> solve_normal_equations(np.array([[1.0], [2.0]]), np.array([3.0, 6.0]))
     array([3.])
     """
-    gram = X.T @ X + alpha * np.eye(X.shape[1])
-    if not is_well_conditioned(gram):
-        return None
-    w = np.linalg.solve(gram, X.T @ y)
-    # What the equations still miss is rounding error: solve for that too.
-    return w + np.linalg.solve(gram, X.T @ (y - X @ w) - alpha * w)
+    n = X.shape[1]
+    gram = X.T @ X + alpha * np.eye(n)
+    return solve_or_refuse(gram, X.T @ y)
 
 
-def solve_by_mixing_rows(X: Array, y: Array, alpha: float) -> Array | None:
+def solve_by_mixing_rows(X: Array, y: Array, alpha: float) -> Array:
     """The normal equations of a wide table: the weights are a mix of its rows, so m unknowns do."""
     gram = X @ X.T + alpha * np.eye(len(X))
     if np.linalg.norm(X.sum(axis=0)) < 1e-12 * np.linalg.norm(X):
         # Centred rows sum to zero, so an equal share of each changes no weight. Curving the bowl
         # along that one direction makes it solvable.
         gram += gram.diagonal().mean() / len(X)
-    if not is_well_conditioned(gram):
-        return None
-    mix = np.linalg.solve(gram, y)
-    return X.T @ (mix + np.linalg.solve(gram, y - X @ (X.T @ mix) - alpha * mix))
+    return X.T @ solve_or_refuse(gram, y)
 
 
-def is_well_conditioned(gram: Array) -> bool:
-    """Whether a matrix of inner products is far from singular, whatever its columns' units."""
+def solve_or_refuse(gram: Array, right: Array) -> Array:
+    """``np.linalg.solve``, unless ``gram`` is nearly singular whatever its columns' units."""
     lengths = np.sqrt(gram.diagonal())
-    if not lengths.all() or lengths.max() > MAX_CONDITION * lengths.min():
-        return False
+    if not lengths.all() or lengths.max() > 1e8 * lengths.min():
+        raise np.linalg.LinAlgError("A column is zero, or negligible beside another.")
     cosines = gram / np.outer(lengths, lengths)
-    # A Cholesky factor exists only if every eigenvalue exceeds what is subtracted. None exceeds n.
-    try:
-        np.linalg.cholesky(cosines - len(gram) / MAX_CONDITION * np.eye(len(gram)))
-    except np.linalg.LinAlgError:
-        return False
-    return True
+    largest = np.abs(cosines).sum(axis=1).max()  # No eigenvalue exceeds this.
+    # A Cholesky factor exists only if every eigenvalue exceeds what is subtracted.
+    np.linalg.cholesky(cosines - largest / MAX_CONDITION * np.eye(len(gram)))
+    return np.linalg.solve(gram, right)
 
 
 def triangularise(X: Array, y: Array) -> tuple[Array, Array]:
     r"""Rotate a tall problem into one of n rows with the same solution.
 
-    With :math:`X = QR`, the least-squares solution satisfies :math:`R w = Q^\top y`. Factorising
-    :math:`[X \; y]` gives both sides at once, without ever forming :math:`Q` or :math:`X^\top X`.
+    With :math:`X = QR`, the least-squares solution satisfies :math:`R w = Q^\top y`.
 
     Examples
     --------
@@ -80,9 +72,8 @@ def triangularise(X: Array, y: Array) -> tuple[Array, Array]:
     >>> np.linalg.solve(R, rotated)
     array([2.])
     """
-    n = X.shape[1]
-    R = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))[:n]
-    return R[:, :n], R[:, n:].reshape(len(R), *y.shape[1:])
+    Q, R = np.linalg.qr(X)
+    return R, Q.T @ y
 
 
 def solve_by_factorising(X: Array, y: Array, noise: Array | float = 0.0) -> Array:
@@ -135,9 +126,8 @@ def solve_least_squares(X: Array, y: Array, alpha: float = 0.0, noise: Array | f
     array([1.5])
     """
     m, n = X.shape
-    w = solve_normal_equations(X, y, alpha) if m >= n else solve_by_mixing_rows(X, y, alpha)
-    if w is not None:
-        return w
+    with suppress(np.linalg.LinAlgError):
+        return solve_normal_equations(X, y, alpha) if m >= n else solve_by_mixing_rows(X, y, alpha)
     if alpha == 0:
         return solve_by_factorising(X, y, noise)
     if m < n:

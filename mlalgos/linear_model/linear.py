@@ -45,6 +45,28 @@ def cost_and_gradient(
     return cost, dJ_dw, dJ_db
 
 
+def largest_curvature(X: Array, fit_intercept: bool = True) -> float:
+    r"""The largest eigenvalue :math:`L` of the squared error's Hessian, :math:`A^\top A / m`.
+
+    :math:`A` is ``X``, shape (m, n), with a column of ones for the bias. Batch descent converges
+    if and only if its learning rate is below :math:`2 / L`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> largest_curvature(np.array([[-3.0], [3.0]]))
+    9.0
+    """
+    m = len(X)
+    A = np.column_stack([X, np.ones(m)]) if fit_intercept else X
+    return float(gram_eigenvalues(A).max() / m)
+
+
+def gram_eigenvalues(A: Array) -> Array:
+    """The eigenvalues of AᵀA. AAᵀ has the same apart from zeros, and may be the smaller matrix."""
+    return np.linalg.eigvalsh(A.T @ A if len(A) >= A.shape[1] else A @ A.T)
+
+
 class CentredProblem(NamedTuple):
     """A regression problem with the bias taken out, and the means that bring it back."""
 
@@ -53,6 +75,7 @@ class CentredProblem(NamedTuple):
     x_mean: Array
     y_mean: Array
     total_weight: float
+    varying: Array  # Which columns hold more than rounding error.
 
     @property
     def noise(self) -> Array:
@@ -85,11 +108,16 @@ class LinearRegressor(Regressor):
         x_mean, y_mean = np.zeros(X.shape[1]), np.zeros(y.shape[1:])
         if fit_intercept:
             (X, x_mean), (y, y_mean) = centre(X, weights), centre(y, weights)
-            X[:, ~varies(mean_squares(X, weights), x_mean)] = 0
-        if weights is None:
-            return CentredProblem(X, y, x_mean, y_mean, len(X))
-        root = np.sqrt(weights)
-        return CentredProblem((X.T * root).T, (y.T * root).T, x_mean, y_mean, weights.sum())
+        total = len(X) if weights is None else weights.sum()
+        if weights is not None:
+            X, y = (X.T * np.sqrt(weights)).T, (y.T * np.sqrt(weights)).T
+        # One row shows that most columns vary, which saves reading them to the end.
+        varying = varies(X[0] ** 2 / total, x_mean)
+        if not varying.all():
+            varying = varies(mean_squares(X) * len(X) / total, x_mean)
+        if fit_intercept:
+            X[:, ~varying] = 0
+        return CentredProblem(X, y, x_mean, y_mean, total, varying)
 
     def _store(self, w: Array, b: Array) -> None:
         self.coef_, self.intercept_ = w.T, b

@@ -17,13 +17,7 @@ from mlalgos._internal.validation import Array, ArrayLike, as_weights, weigh_cla
 from mlalgos.base import all_or_nothing
 from mlalgos.distances import median_row
 from mlalgos.exceptions import ConvergenceWarning, warn
-from mlalgos.linear_model.newton import (
-    PERFECT_FIT,
-    LogisticCost,
-    NewtonState,
-    head_start,
-    newton_steps,
-)
+from mlalgos.linear_model.newton import PERFECT_FIT, LogisticCost, NewtonState, newton_steps
 
 Infinity = Annotated[float, Rule("np.inf", lambda x: isinstance(x, float) and x == math.inf)]
 
@@ -55,20 +49,32 @@ def centred_with_ones(X: Array) -> tuple[Array, Array]:
     return A, origin
 
 
+def head_start(J: LogisticCost) -> Array:
+    """Where to start: at zero, or on a long table after some rough steps on every eighth row."""
+    zero = np.zeros(J.penalty.shape)
+    if len(J.A) < max(5000, 100 * zero.size):
+        return zero
+    sample = copy.copy(J)
+    sample.A, sample.y, sample.shares = J.A[::8].copy("F"), J.y[::8].copy("F"), 8 * J.shares[::8]
+    rough = last(islice(newton_steps(sample, head_start(sample), tol=0.5), 8)).theta
+    cost_at_zero = np.log(2 if J.binary else J.y.shape[1])
+    return rough if J.at(rough).cost < cost_at_zero else zero
+
+
 def past_wild_values(J: LogisticCost, state: NewtonState) -> NewtonState:
     """Improve on ``state`` if one row bends the cost so sharply that it hides the others' pull.
 
     Pulling a wild value in hardly moves the minimum: its row is beyond doubt either way.
     """
-    sizes = np.abs(J.A[J.shares > 0])
+    sizes = np.abs(J.A[J.shares.ravel() > 0])
     usual = median_row(sizes)
-    limit = 1e13 if J.forms_hessian or J.y.ndim == 1 else 1e6
+    limit = 1e13 if J.forms_hessian or J.binary else 1e6
     wild = (usual > 0) & (sizes.max(axis=0) > limit * usual)
     if not wild.any():
         return state
     tame, reach = copy.copy(J), np.where(wild, 1e4 * usual, np.inf)
     tame.A = J.A.clip(-reach, reach)
-    lowest = last(islice(newton_steps(tame), 100))
+    lowest = last(islice(newton_steps(tame, np.zeros_like(state.theta)), 100))
     state = min(state, J.at(lowest.theta), key=lambda state: state.cost)
     if state.cost > 1.001 * lowest.cost + PERFECT_FIT:
         warn(
@@ -141,7 +147,7 @@ class LogisticRegression(LinearClassifier):
         penalty[:n] = 1 / self.C / (len(X) if weights is None else weights.sum())
         J = LogisticCost(A, self._indicators(codes), penalty, weights)
 
-        steps, state = last(capped(newton_steps(J, self.tol, head_start(J)), self, "steps"))
+        steps, state = last(capped(newton_steps(J, head_start(J), self.tol), self, "steps"))
         self.n_iter_ = np.array([steps])
         # A step raises a wild row's score by about 1, so a fit with one is never short.
         theta = (past_wild_values(J, state) if steps > 10 else state).theta

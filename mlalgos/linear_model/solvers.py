@@ -1,15 +1,62 @@
 """Solving H d = g for Newton's direction: exactly if H is small, and roughly if it is not."""
 
-from collections.abc import Callable
-from typing import TypeAlias
-
 import numpy as np
 
 from mlalgos._internal.validation import Array
 
-LinearMap: TypeAlias = Callable[[Array], Array]
-
 DAMPING = 1e-12  # The share of extra curvature that makes a flat direction solvable.
+
+
+def softmax_hessian(A: Array, p: Array, shares: Array, penalty: Array) -> Array:
+    """The Hessian for K classes, which has an n × n block for each pair of them."""
+    n, K = penalty.shape
+    H = np.empty((n, K, n, K))
+    for k in range(K):
+        for other in range(k + 1):
+            c = shares[:, 0] * p[:, k] * ((k == other) - p[:, other])
+            H[:, k, :, other] = H[:, other, :, k] = (A.T * c) @ A
+    return H.reshape(n * K, n * K) + np.diag(penalty.ravel())
+
+
+class ImplicitHessian:
+    """A Hessian too large to write out. It can multiply a vector, and roughly divide one."""
+
+    def __init__(self, A: Array, p: Array, shares: Array, penalty: Array) -> None:
+        m, n = A.shape
+        c = (shares * p * (1 - p)).reshape(m, -1).mean(axis=1)
+        column_penalty = penalty.reshape(n, -1)[:, 0]
+        diagonal = np.einsum("ij,ij,i->j", A, A, c) + column_penalty
+        diagonal[diagonal == 0] = 1
+        if p.ndim == 2 and n <= min(m, 200 * p.shape[1]):
+            # One small Hessian, with the classes' mean curvature in each row, serves every class.
+            B = A * np.sqrt(c)[:, None]
+            shared = B.T @ B + np.diag(column_penalty + 1e-8 * diagonal)
+            inverse = solve_scaled(shared, np.eye(n))
+            self.divide = lambda r: inverse @ r
+        else:
+            # m rows bend the cost in at most m directions. All others have the penalty's curvature,
+            # which one round deals with if the columns past the m steepest keep a common unit.
+            common = np.sort(diagonal)[-min(m, n)]
+            unit = np.maximum(diagonal, common * (column_penalty > 0))
+            self.divide = lambda r: (r.T / unit).T
+        self.A, self.p, self.weighted_p = A, p, shares * p
+        self.stiffness = (penalty.T + DAMPING * diagonal).T
+
+    def __matmul__(self, v: Array) -> Array:
+        A, p = self.A, self.p
+        dz = (v.T @ A.T).T
+        mean_dz = p * dz if p.ndim == 1 else (p * dz).sum(axis=1, keepdims=True)
+        return ((self.weighted_p * (dz - mean_dz)).T @ A).T + self.stiffness * v
+
+
+def solve(H: Array | ImplicitHessian, g: Array) -> Array:
+    """Solve H d = g, even where the cost is flat. ``g`` may have a column for each class."""
+    if isinstance(H, ImplicitHessian):
+        d = conjugate_gradients(H, g)
+    else:
+        d = solve_scaled(H, g.ravel()).reshape(g.shape)
+    # Moving every class alike changes no probability, so leave that part out.
+    return d if d.ndim == 1 else d - d.mean(axis=1, keepdims=True)
 
 
 def solve_scaled(H: Array, g: Array) -> Array:
@@ -19,46 +66,21 @@ def solve_scaled(H: Array, g: Array) -> Array:
     return (np.linalg.solve(scaled, (g.T / unit).T).T / unit).T
 
 
-def conjugate_gradients(multiply: LinearMap, g: Array, guess: LinearMap) -> Array:
-    """Solve :math:`H d = g` roughly, given only ``multiply(v)``, which is :math:`H v`.
+def conjugate_gradients(H: ImplicitHessian, g: Array) -> Array:
+    """Solve H d = g roughly. The shorter ``g``, the closer the answer.
 
-    Each round improves :math:`d` along a new direction, chosen to spoil no earlier round's work.
-    ``guess(r)`` is a cheap stand-in for :math:`H^{-1} r`: the better it is, the fewer the rounds.
-    The shorter :math:`g`, the closer the answer.
-
-    Examples
-    --------
-    >>> H = np.array([[2.0, 1.0], [1.0, 2.0]])
-    >>> conjugate_gradients(lambda v: H @ v, np.array([3.0, 0.0]), lambda r: r / 2).round(6)
-    array([ 2., -1.])
+    Each round improves d along a new direction, chosen to spoil no earlier round's work.
     """
-    d, residual, v = np.zeros_like(g), g, guess(g)
+    d, residual, v = np.zeros_like(g), g, H.divide(g)
     size = np.vdot(residual, v)
     small_enough = size * min(0.1, 3 * size**0.25)
     for _ in range(10 * g.size):
         if size <= small_enough:
             break
-        Hv = multiply(v)
+        Hv = H @ v
         length = size / np.vdot(v, Hv)
         d, residual = d + length * v, residual - length * Hv
-        correction = guess(residual)
+        correction = H.divide(residual)
         previous, size = size, np.vdot(residual, correction)
         v = correction + size / previous * v
     return d
-
-
-def guess_by_shared_hessian(A: Array, curvatures: Array, penalty: Array) -> LinearMap:
-    """Let one small Hessian, with the classes' mean curvature in each row, serve every class."""
-    B = A * np.sqrt(curvatures)[:, None]
-    return solve_scaled(B.T @ B + np.diag(penalty), np.eye(len(penalty))).dot
-
-
-def guess_by_diagonal(diagonal: Array, penalised: Array, m: int) -> LinearMap:
-    """Let the diagonal of the Hessian stand in for the whole.
-
-    m rows bend the cost in at most m directions. In all others it has the penalty's one curvature,
-    which a single round deals with if the columns past the m steepest keep a common unit.
-    """
-    common = np.sort(diagonal)[-min(m, len(diagonal))]
-    unit = np.maximum(diagonal, common * penalised)
-    return lambda r: (r.T / unit).T

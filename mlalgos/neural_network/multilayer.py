@@ -5,31 +5,21 @@ from collections.abc import Iterator
 from dataclasses import KW_ONLY
 from functools import partial
 from itertools import pairwise
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 
 from mlalgos import optim
 from mlalgos._internal.blocks import blocks
-from mlalgos._internal.loops import last, warn_of_cap
+from mlalgos._internal.loops import warn_of_cap
 from mlalgos._internal.moments import Units, mean_squares, varies
-from mlalgos._internal.parameters import (
-    BelowOne,
-    Count,
-    NonNegative,
-    Positive,
-    Rule,
-    Seed,
-    Share,
-    check_fields,
-    rule_for,
-)
+from mlalgos._internal.parameters import BelowOne, Count, NonNegative, Positive, Rule, rule_for
 from mlalgos._internal.score_classifier import ScoreClassifier
 from mlalgos._internal.validation import Array, ArrayLike, as_table, as_targets, check_size
-from mlalgos.base import Estimator, Regressor, all_or_nothing
+from mlalgos.base import Regressor
 from mlalgos.exceptions import ConvergenceWarning, warn
-from mlalgos.linear_model.training import hold_out
-from mlalgos.losses import Loss, any_cross_entropy, squared_error
+from mlalgos.linear_model.training import Trainer
+from mlalgos.losses import any_cross_entropy, squared_error
 from mlalgos.neural_network.backpropagation import (
     cost_and_gradient,
     forward,
@@ -38,6 +28,7 @@ from mlalgos.neural_network.backpropagation import (
     unpack,
 )
 from mlalgos.neural_network.layers import ACTIVATIONS, Dense
+from mlalgos.optim.stopping import until_stalled
 
 read_table = partial(as_table, keep_float32=True)
 
@@ -49,8 +40,8 @@ def are_widths(value: Any) -> bool:
 Widths = Annotated[tuple[int, ...], Rule("a tuple of such numbers", are_widths)]
 
 
-class Network(Estimator):
-    """The training of a network, for any loss."""
+class Network(Trainer):
+    """A network, for any loss. Its ``theta`` is every weight followed by every bias."""
 
     hidden_layer_sizes: Count | Widths = (100,)
     activation: Literal["relu", "tanh", "logistic"] = "relu"
@@ -62,14 +53,6 @@ class Network(Estimator):
     momentum: BelowOne = 0.9
     max_iter: Count = 200
     shuffle: bool = True
-    tol: NonNegative | None = 1e-4
-    early_stopping: bool = False
-    validation_fraction: Share = 0.1
-    n_iter_no_change: Count = 10
-    random_state: Seed = None
-    verbose: bool = False
-
-    _loss: ClassVar[Loss]
 
     def _read_targets(self, y: ArrayLike, rows: int) -> Array:
         """A column of targets for each output."""
@@ -94,53 +77,49 @@ class Network(Estimator):
         parts = blocks(len(X), min(2 * sum(self._sizes[1:]), 512))  # Thin products are slow.
         return np.concatenate([forward(layers, self._activation, X[rows])[0] for rows in parts])
 
-    def _train(self, X: ArrayLike, y: ArrayLike) -> Iterator[optim.State]:
-        """The states of a fresh fit. The last is the one to keep."""
+    def _read_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         X = self._start_fit(X, read_table)
-        y = self._read_targets(y, len(X)).astype(X.dtype, order="C")
-        rng, loss = np.random.default_rng(self.random_state), type(self)._loss
-        if self.early_stopping:
-            X, X_held, y, y_held = hold_out(self, X, y, rng)
+        return X, self._read_targets(y, len(X)).astype(X.dtype, order="C")
+
+    def _start(self, X: Array, y: Array) -> Array:
         hidden = np.ravel(self.hidden_layer_sizes).tolist()
         self._sizes: list[int] = [X.shape[1], *hidden, y.shape[1]]
         self._activation = ACTIVATIONS[self.activation]
-        batch_size = min(200 if self.batch_size == "auto" else self.batch_size, len(X))
         weights = sum(n_in * n_out for n_in, n_out in pairwise(self._sizes))
         check_size(weights, 10, "The table of the weights and their working copies")
+        layers = initial_layers(self._sizes, 2 if self.activation == "relu" else 1, self._rng)
+        return pack(layers).astype(X.dtype)
+
+    def _prepare(self, X: Array, y: Array) -> tuple[Array, Array]:
+        return np.ascontiguousarray(X), y  # Batches pick whole rows.
+
+    def _outputs(self, theta: Array, X: Array) -> Array:
+        return self._forward(unpack(theta, self._sizes), X)
+
+    def _settings(self, X: Array) -> dict[str, Any]:
+        batch_size = min(200 if self.batch_size == "auto" else self.batch_size, len(X))
         check_size(batch_size, sum(self._sizes), "The table of every unit's output on a batch")
-        layers = initial_layers(self._sizes, 2 if self.activation == "relu" else 1, rng)
-        states = optim.descend(
-            self._objective,
-            pack(layers).astype(X.dtype),
-            self._optimizer(),
-            epochs=self.max_iter,
-            data=(np.ascontiguousarray(X), y),  # Batches pick whole rows.
-            batch_size=batch_size if batch_size < len(X) else None,
-            shuffle=self.shuffle,
-            random_state=rng,
-            verbose=self.verbose,
-        )
-        self._curve: list[float] = []
-        self._held_curve: list[float] = []
-        states = optim.record_cost(states, self._curve)
-        # Clearly worse than scores of zero, which any network can give.
-        poor = 1.1 * loss(np.zeros_like(y), y)[0] or np.inf
-        if self.tol is not None:
-            states = optim.until_stalled(states, self._curve, self.tol, self.n_iter_no_change, poor)
-        if self.early_stopping:
+        return {
+            "optimizer": self._optimizer(),
+            "epochs": self.max_iter,
+            "batch_size": batch_size,
+            "shuffle": self.shuffle,
+        }
 
-            def validation_cost(theta: Array) -> float:
-                scores = self._forward(unpack(theta, self._sizes), X_held)
-                self._held_curve.append(loss(scores, y_held)[0])
-                return self._held_curve[-1]
+    def _poor_cost(self, y: Array) -> float:
+        """Clearly worse than scores of zero, which any network can give."""
+        return 1.1 * self._cost_of_zeros(y) or np.inf
 
-            states = optim.early_stopping(states, validation_cost, self.n_iter_no_change)
-        yield from states
-        if self.tol is not None:
-            self._warn_if_unfinished(poor)
+    def _until_converged(
+        self, states: Iterator[optim.State], X: Array, y: Array
+    ) -> Iterator[optim.State]:
+        patience = self.n_iter_no_change
+        return until_stalled(states, self._curve, self.tol or 0, patience, self._poor_cost(y))
 
-    def _warn_if_unfinished(self, poor: float) -> None:
-        if self._curve[-1] > poor:
+    def _check(self, state: optim.State, X: Array, y: Array) -> None:
+        if self.tol is None:
+            return
+        if self._curve[-1] > self._poor_cost(y):
             advice = "Standardise X, or change learning_rate_init."
             warn(f"The network fits worse than a constant. {advice}", ConvergenceWarning)
         elif len(self._curve) == self.max_iter:
@@ -159,16 +138,9 @@ class Network(Estimator):
         X = self._read(X, read_table)
         return self._forward([*map(Dense, self.coefs_, self.intercepts_)], X)
 
-    @all_or_nothing
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Train from random weights on ``X``, shape (m, n), and ``y``, which has m rows."""
-        return self._finish(last(self._train(X, y)))
-
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[Self]:
         """Yield a fitted copy at the start and after each epoch. The last is what ``fit`` gives."""
-        check_fields(self)
-        draft = copy.copy(self)
-        states = draft._train(X, y)
+        draft, states = self._rehearse(X, y)
         return (copy.copy(draft)._finish(state) for state in states if state.epoch % 1 == 0)
 
 

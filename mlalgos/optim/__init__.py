@@ -1,17 +1,9 @@
 """Gradient descent: one loop, its update rules, and ways to shorten and to stop it."""
 
 from mlalgos.optim.descent import State, batches, descend, descent_steps
-from mlalgos.optim.optimizers import (
-    SGD,
-    Adam,
-    Momentum,
-    Nesterov,
-    Optimizer,
-    RMSprop,
-    StretchedNesterov,
-)
+from mlalgos.optim.optimizers import SGD, Adam, Momentum, Nesterov, Optimizer, RMSprop
 from mlalgos.optim.step_size import InverseTimeDecay, clip_by_norm
-from mlalgos.optim.stopping import early_stopping, record_cost, until_flat, until_stalled
+from mlalgos.optim.stopping import early_stopping, until_flat
 
 __all__ = [
     "SGD",
@@ -22,13 +14,10 @@ __all__ = [
     "Optimizer",
     "RMSprop",
     "State",
-    "StretchedNesterov",
     "batches",
     "clip_by_norm",
     "descend",
     "descent_steps",
     "early_stopping",
-    "record_cost",
     "until_flat",
-    "until_stalled",
 ]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count, repeat
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,7 +12,7 @@ from mlalgos._internal.progress import with_progress
 from mlalgos._internal.validation import Array, ArrayLike, as_floats, check_rows
 from mlalgos.exceptions import DivergenceError
 from mlalgos.optim.optimizers import Memory, Optimizer
-from mlalgos.optim.step_size import clip_by_norm
+from mlalgos.optim.step_size import Clipped
 
 Objective: TypeAlias = Callable[..., tuple[float, Array]]
 Batch: TypeAlias = Sequence[Array]
@@ -45,7 +46,7 @@ class State(NamedTuple):
 
 
 def batches(
-    data: Batch, batch_size: int | None, rng: np.random.Generator | None
+    data: Batch, batch_size: int, rng: np.random.Generator | None
 ) -> Iterator[tuple[float, Batch]]:
     """Yield ``(epoch, batch)`` without end. With ``rng``, each pass takes the rows in a new order.
 
@@ -58,17 +59,12 @@ def batches(
     >>> next(stream), next(stream), next(stream)
     ((0.0, [array([0, 1, 2])]), (0.75, [array([3])]), (1.0, [array([0, 1, 2])]))
     """
-    epoch = 0.0
-    while True:
-        if batch_size is None:
-            yield epoch, data
-        else:
-            m = len(data[0])
-            order = np.arange(m) if rng is None else rng.permutation(m)
-            for first in range(0, m, batch_size):
-                rows = order[first : first + batch_size]
-                yield epoch + first / m, [array[rows] for array in data]
-        epoch += 1
+    m = len(data[0])
+    for epoch in count():
+        order = rng.permutation(m) if rng else np.arange(m)
+        for first in range(0, m, batch_size):
+            rows = order[first : first + batch_size]
+            yield epoch + first / m, [array[rows] for array in data]
 
 
 def descent_steps(
@@ -76,17 +72,14 @@ def descent_steps(
     theta: Array,
     optimizer: Optimizer,
     stream: Iterator[tuple[float, Batch]],
-    max_norm: float | None = None,
     step: int = 0,
     memory: Memory = (),
 ) -> Iterator[State]:
-    """The bare loop inside :func:`descend`: measure the gradient, report, step against it."""
+    """The loop of gradient descent: measure the gradient, report, and step against it."""
     for epoch, batch in stream:
         cost, gradient = objective(theta, *batch)
         rate = optimizer.rate(step)
         yield State(step, epoch, theta, cost, gradient, rate, memory)
-        if max_norm is not None:
-            gradient = clip_by_norm(gradient, max_norm)
         direction, memory = optimizer.direction(gradient, memory)
         theta = theta - rate * direction
         step += 1
@@ -165,13 +158,17 @@ def descend(
     if batch_size is not None and not (arrays and len(arrays[0])):
         raise ValueError("batch_size needs rows to draw from: pass data=(X, y).")
 
-    rng = np.random.default_rng(random_state) if shuffle and batch_size else None
-    stream = batches(arrays, batch_size, rng)
+    stream: Iterator[tuple[float, Batch]] = zip(count(0.0), repeat(arrays))
+    if batch_size is not None:
+        rng = np.random.default_rng(random_state) if shuffle else None
+        stream = batches(arrays, batch_size, rng)
+    if max_norm is not None:
+        optimizer = Clipped(optimizer.rate, rule=optimizer, max_norm=max_norm)
     if isinstance(start, State):
         theta, carried = start.theta, (start.step, start.memory)
     else:
         theta, carried = as_floats(start, "start").copy(), (0, ())
-    steps = descent_steps(objective, theta, optimizer, stream, max_norm, *carried)
+    steps = descent_steps(objective, theta, optimizer, stream, *carried)
     states = supervise(steps, epochs, allow_divergence)
     return with_progress(states) if verbose else states
 

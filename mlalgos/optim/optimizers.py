@@ -122,29 +122,6 @@ class Nesterov(Optimizer):
 
 
 @dataclass(frozen=True)
-class StretchedNesterov(Nesterov):
-    """:class:`Nesterov` for a cost that flattens as it falls, as the cross-entropy does.
-
-    A rate that is safe at the start is then needlessly slow. So each gradient is multiplied by a
-    stretch, which grows by 2% a step and halves when the gradient turns round. It stays between 1
-    and 1,000: without a ceiling, rounding errors would be stretched into leaps.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> StretchedNesterov().direction(np.array([4.0]), ())[0]
-    array([4.08])
-    """
-
-    def direction(self, gradient: Array, memory: Memory) -> tuple[Array, Memory]:
-        momentum, stretch, previous = memory or ((), 1.0, gradient)
-        stretch *= 1.02 if np.vdot(gradient, previous) > 0 else 0.5
-        stretch = min(max(stretch, 1.0), 1000.0)
-        direction, momentum = super().direction(stretch * gradient, momentum)
-        return direction, (momentum, stretch, gradient)
-
-
-@dataclass(frozen=True)
 class RMSprop(Optimizer):
     r"""Divide each entry of the gradient by its recent size.
 

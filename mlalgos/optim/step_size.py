@@ -6,6 +6,7 @@ import numpy as np
 
 from mlalgos._internal.parameters import NonNegative, Positive, check_fields
 from mlalgos._internal.validation import Array
+from mlalgos.optim.optimizers import Memory, Optimizer
 
 
 @dataclass(frozen=True)
@@ -47,3 +48,14 @@ def clip_by_norm(gradient: Array, max_norm: float) -> Array:
     """
     norm = np.linalg.norm(gradient)
     return gradient if norm <= max_norm else gradient * (max_norm / norm)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clipped(Optimizer):
+    """Another ``rule``, which sees each gradient only after :func:`clip_by_norm`."""
+
+    rule: Optimizer
+    max_norm: Positive
+
+    def direction(self, gradient: Array, memory: Memory) -> tuple[Array, Memory]:
+        return self.rule.direction(clip_by_norm(gradient, self.max_norm), memory)

@@ -18,6 +18,7 @@ from mlalgos.linear_model import (
     newton,
     newton_steps,
 )
+from mlalgos.linear_model.solvers import solve
 
 seeds, class_counts = st.integers(0, 10_000), st.integers(2, 4)
 both = pytest.mark.parametrize("kind", [LogisticRegression, GradientDescentClassifier])
@@ -40,18 +41,27 @@ def exact(**settings):
     return reference.LogisticRegression(solver="newton-cholesky", tol=1e-12, **settings)
 
 
-@pytest.mark.parametrize("largest", [200, 2, 0], ids=["Hessian", "shared Hessian", "diagonal"])
+@pytest.mark.parametrize(
+    ("largest", "m"), [(200, 20), (0, 20), (0, 4)], ids=["Hessian", "implicit", "implicit and wide"]
+)
 @pytest.mark.parametrize("K", [2, 3])
-def test_the_derivatives_match_finite_differences(rng, finite_differences, monkeypatch, K, largest):
+def test_the_hessian_matches_finite_differences(
+    rng, finite_differences, monkeypatch, K, largest, m
+):
     monkeypatch.setattr(newton, "LARGEST_HESSIAN", largest)
-    A, y = table(0, K, m=20)
-    J = LogisticCost(A, y if K == 2 else np.eye(K)[y], 0.3, rng.uniform(size=20))
-    state = J.at(rng.normal(size=J.penalties.shape))
-    assert_allclose(state.gradient, finite_differences(lambda t: J.at(t).cost, state.theta), 1e-6)
-    g = 1e-40 * (state.gradient - (K > 2) * state.gradient.mean(axis=-1, keepdims=True))
-    d = 1e40 * J.direction(state._replace(gradient=g))  # A short gradient is solved closely.
-    Hd = finite_differences(lambda t: np.vdot(J.at(t).gradient, d), state.theta)
-    assert_allclose(Hd, 1e40 * g, atol=1e-7)
+    A, y = table(0, K, m, n=5)
+    J = LogisticCost(A, y if K == 2 else np.eye(K)[y], 0.3, rng.uniform(size=m))
+
+    def gradient(theta):
+        return A.T @ (J.shares * (J.probabilities(A @ theta) - J.y)) + 0.3 * theta
+
+    theta = rng.normal(size=J.penalty.shape)
+    g = gradient(theta)
+    assert_allclose(g, finite_differences(lambda t: J.at(t).cost, theta), 1e-6)
+    g -= (K > 2) * g.mean(axis=-1, keepdims=True)
+    H = J.hessian(J.probabilities(A @ theta))
+    d = 1e40 * solve(H, 1e-40 * g)  # A short gradient is solved closely.
+    assert_allclose(finite_differences(lambda t: np.vdot(gradient(t), d), theta), g, atol=1e-7)
 
 
 @pytest.mark.parametrize("K", [2, 4])
@@ -88,7 +98,7 @@ def test_reaches_the_minimum_on_raw_measurements():
 
 def test_the_cost_falls_even_where_a_full_step_overshoots():
     J = LogisticCost(np.ones((2, 1)), np.array([0, 1]))
-    states = list(newton_steps(J, start=J.at(np.array([8.0]))))
+    states = list(newton_steps(J, np.array([8.0])))
     assert np.all(np.diff([state.cost for state in states]) <= 0)
     assert states[-1].theta == pytest.approx(0, abs=1e-4)
 
@@ -244,16 +254,8 @@ def test_descent_separates_separable_classes_without_a_warning(unit, alpha):
     assert GradientDescentClassifier(alpha=alpha).fit(X, y).score(X, y) == 1
 
 
-@pytest.mark.parametrize("load", [load_breast_cancer, load_iris])
-def test_the_automatic_rule_needs_half_of_nesterovs_steps_for_the_same_minimum(load):
-    X, y = load(return_X_y=True)
-    ours, plain = (GradientDescentClassifier(optimizer=o).fit(X, y) for o in ("auto", "nesterov"))
-    assert ours.n_iter_ < 0.6 * plain.n_iter_
-    assert ours.loss_curve_[-1] == pytest.approx(plain.loss_curve_[-1], rel=1e-4)
-
-
 @pytest.mark.parametrize("gap", [0, 100], ids=["overlapping", "separable"])
-def test_the_stretch_stays_safe_long_after_the_minimum_is_reached(gap):
+def test_descent_stays_safe_long_after_the_minimum_is_reached(gap):
     X, y = table(0, K=3, m=30)
     X[:, 0] += gap * y
     model = GradientDescentClassifier(alpha=0, tol=None, max_iter=5000).fit(X, y)
