@@ -24,9 +24,16 @@ REORDERING = {"reassoc", "contract", "arcp", "nsz"}
 class Loop:
     """A function that is compiled at its first call, since importing Numba is slow."""
 
-    def __init__(self, function: Any, fastmath: bool) -> None:
+    def __init__(self, function: Any, fastmath: bool, allocates: bool) -> None:
         functools.update_wrapper(self, function)
-        self.function, self.fastmath = function, fastmath
+        self.function = function
+        self.options: dict[str, Any] = {
+            "nogil": True,
+            "error_model": "numpy",  # 0 / 0 is NaN, not an error.
+            "forceinline": not allocates,
+            "fastmath": fastmath and REORDERING,
+            "_nrt": allocates,  # Whether to count the references to arrays.
+        }
 
     @functools.cached_property
     def dispatcher(self) -> Any:
@@ -38,12 +45,10 @@ class Loop:
         copy = types.FunctionType(plain.__code__, plain.__globals__, argdefs=plain.__defaults__)
         fingerprint = hashlib.sha256("".join(self.ingredients()).encode()).hexdigest()
         copy.__qualname__ = f"{plain.__name__}_{fingerprint[:12]}"
-        fastmath = self.fastmath and REORDERING
-        options: Any = {"nogil": True, "error_model": "numpy", "fastmath": fastmath}
         try:
-            return numba.njit(copy, cache=True, **options)
+            return numba.njit(copy, cache=True, **self.options)
         except RuntimeError:  # No folder can be written to, so each process compiles afresh.
-            return numba.njit(copy, **options)
+            return numba.njit(copy, **self.options)
 
     def ingredients(self) -> Iterator[str]:
         """The source of the function, of the constants that it uses, and of its callees."""
@@ -83,15 +88,18 @@ class Loop:
 @overload
 def compiled(function: Function, /) -> Function: ...
 @overload
-def compiled(*, fastmath: bool) -> Callable[[Function], Function]: ...
-def compiled(function: Any = None, /, *, fastmath: bool = False) -> Any:
+def compiled(*, fastmath: bool = ..., allocates: bool = ...) -> Callable[[Function], Function]: ...
+def compiled(function: Any = None, /, *, fastmath: bool = False, allocates: bool = True) -> Any:
     """Have Numba turn a function into machine code. Without Numba, leave it as it is.
 
     ``fastmath`` lets sums be reordered, which changes their rounding and nothing else.
+    ``allocates=False`` promises that the function makes no array or list, and returns none. Numba
+    then merges it into its callers and stops counting who holds each array, which in a short
+    function costs more than the work.
     """
     if function is None:
-        return functools.partial(compiled, fastmath=fastmath)
-    return Loop(function, fastmath) if has_numba() else function
+        return functools.partial(compiled, fastmath=fastmath, allocates=allocates)
+    return Loop(function, fastmath, allocates) if has_numba() else function
 
 
 @functools.cache

@@ -11,13 +11,13 @@ from mlalgos.ensemble.forest import (
     RandomForestClassifier,
     RandomForestRegressor,
     bootstrap_counts,
+    grow_forest,
 )
 from mlalgos.ensemble.isolation import (
     IsolationForest,
     anomaly_score,
     average_path_length,
     isolate,
-    random_thresholds,
 )
 
 __all__ = [
@@ -31,7 +31,7 @@ __all__ = [
     "average_path_length",
     "bootstrap_counts",
     "class_probabilities",
+    "grow_forest",
     "isolate",
     "newton_leaves",
-    "random_thresholds",
 ]

@@ -11,10 +11,11 @@ from mlalgos._internal.parameters import Count
 from mlalgos._internal.score_classifier import ScoreClassifier, class_probabilities
 from mlalgos._internal.validation import Array, ArrayLike, as_targets, row_weights
 from mlalgos.base import Regressor, all_or_nothing
-from mlalgos.tree import DecisionTreeRegressor, Grove, RankedTable, Tree
-from mlalgos.tree.base import Portion, TreeModel, batches, gain_by_feature
-from mlalgos.tree.impurity import TINY
+from mlalgos.tree import DecisionTreeRegressor, RankedTable, Tree
+from mlalgos.tree.base import Portion, TreeModel, gain_by_feature
+from mlalgos.tree.structure import leaf_totals
 
+TINY = np.finfo(float).tiny
 LONGEST_STEP = 2.0  # The most that one stage may add to a class's score.
 
 
@@ -77,22 +78,12 @@ class GradientBoosting(TreeModel):
         predicted, _ = self._compare(targets, scores)
         for _ in range(self.n_estimators):
             residuals, bag = (targets - predicted).T, self._subsample(weights, rng)
-            trees = self._fit_trees(table, residuals, bag, rng)
-            for k, leaf in enumerate(Grove(trees).apply(X).T):
+            trees = [self._grow(table, r, bag, "squared_error", rng) for r in residuals]
+            for k, leaf in enumerate([tree.apply(X) for tree in trees]):
                 trees[k] = self._set_leaves(trees[k], leaf, residuals[k], predicted[:, k], bag)
                 scores[:, k] += self.learning_rate * trees[k].value.take(leaf)
             predicted, losses = self._compare(targets, scores)
             yield Stage(trees, scores.copy(), float(losses @ (bag / bag.sum())))
-
-    def _fit_trees(
-        self, table: RankedTable, residuals: Array, bag: Array, rng: np.random.Generator
-    ) -> list[Tree]:
-        """One regression tree for each row of ``residuals``."""
-        trees: list[Tree] = []
-        for batch in batches(*residuals.shape):
-            bags = np.tile(bag, (len(batch), 1))
-            trees += self._grow(table, residuals[batch], bags, "squared_error", rng)
-        return trees
 
     def _subsample(self, weights: Array, rng: np.random.Generator) -> Array:
         """The weights, with 0 for the rows that this stage leaves out."""
@@ -112,18 +103,18 @@ class GradientBoosting(TreeModel):
         stages = self._stages(X, targets, self.baseline_, weights)
         rows, losses = zip(*((stage.trees, stage.loss) for stage in stages), strict=True)
         self.train_score_, self._rate = np.array(losses), self.learning_rate
-        self._groves = [Grove(column) for column in zip(*rows, strict=True)]
         members = DecisionTreeRegressor._members(self, [tree for row in rows for tree in row])
         self.estimators_ = np.array(members, dtype=object).reshape(len(rows), -1)
         return self
 
     def _scores(self, X: ArrayLike) -> Array:
         X = self._read(X)
-        return self.baseline_ + self._rate * np.hstack([grove.total(X) for grove in self._groves])
+        columns = ([member.tree_ for member in column] for column in self.estimators_.T)
+        return self.baseline_ + self._rate * np.hstack([leaf_totals(trees, X) for trees in columns])
 
     def _staged_scores(self, X: ArrayLike) -> Iterator[Array]:
         X = self._read(X)
-        steps = np.zeros((len(X), len(self._groves)))
+        steps = np.zeros((len(X), len(self.baseline_)))
         for stage in self.estimators_:
             for k, member in enumerate(stage):
                 steps[:, k] += member.tree_.value.take(member.tree_.apply(X))

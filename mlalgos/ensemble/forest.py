@@ -1,24 +1,35 @@
 """Random forests: the average of deep trees that chance has made different."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Self
 
 import numpy as np
 
-from mlalgos._internal.parameters import Count
+from mlalgos._internal.parameters import Count, check_value
+from mlalgos._internal.threads import Jobs, parallel_map
 from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
 from mlalgos.exceptions import warn
 from mlalgos.metrics import accuracy_score, r2_score
-from mlalgos.tree import DecisionTreeClassifier, DecisionTreeRegressor, Grove, RankedTable, Tree
+from mlalgos.tree import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    RankedTable,
+    Rules,
+    Tree,
+    assemble,
+    grow,
+    prune,
+)
 from mlalgos.tree.base import (
     Averaging,
     AveragingClassifier,
     AveragingRegressor,
     MaxFeatures,
-    batches,
     gain_by_feature,
 )
+from mlalgos.tree.structure import leaf_totals
 
 
 def bootstrap_counts(weights: Array, trees: int, rng: np.random.Generator) -> Array:
@@ -36,6 +47,48 @@ def bootstrap_counts(weights: Array, trees: int, rng: np.random.Generator) -> Ar
     return rng.multinomial(np.count_nonzero(weights), weights / weights.sum(), size=trees)
 
 
+def grow_forest(
+    table: RankedTable,
+    y: Array,
+    weights: Array,
+    rules: Rules,
+    seeds: Sequence[int],
+    bootstrap: bool = True,
+    n_jobs: Jobs = None,
+) -> list[Tree]:
+    """Grow a tree from each seed, on its own draw of the rows, on ``n_jobs`` threads.
+
+    The first four arguments are those of :func:`~mlalgos.tree.grow`.
+    """
+
+    def grow_tree(seed: int) -> Tree:
+        rng = np.random.default_rng(seed)
+        counts = bootstrap_counts(weights, 1, rng)[0] if bootstrap else weights
+        return assemble(grow(table, y, counts, rules, rng))
+
+    return parallel_map(grow_tree, seeds, n_jobs)
+
+
+def out_of_bag(
+    trees: list[Tree], seeds: Sequence[int], X: Array, weights: Array
+) -> tuple[Array, Array]:
+    """Each row's mean value in the trees that never saw it, and which rows have such a tree."""
+    totals, votes = np.zeros((len(X), trees[0].value.shape[2])), np.zeros(len(X), dtype=int)
+    for tree, seed in zip(trees, seeds, strict=True):
+        unseen = bootstrap_counts(weights, 1, np.random.default_rng(seed))[0] == 0  # Its own draw.
+        totals[unseen] += leaf_totals([tree], X[unseen])
+        votes += unseen
+    if np.count_nonzero(votes[weights > 0]) < 2:
+        raise ValueError("Too few rows are out of bag for a score: use more trees or rows.")
+    if not votes.all():
+        warn(
+            f"Every tree saw {np.sum(votes == 0)} of the rows, so the out-of-bag score leaves "
+            "them out. Raise n_estimators."
+        )
+        totals[votes == 0] = np.mean([tree.value[0, 0] for tree in trees], axis=0)
+    return totals / np.maximum(votes, 1)[:, None], votes > 0
+
+
 class RandomForest(Averaging):
     """What the classifier and the regressor have in common."""
 
@@ -43,6 +96,7 @@ class RandomForest(Averaging):
     _: KW_ONLY
     bootstrap: bool = True
     oob_score: bool = False
+    n_jobs: Jobs = None
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike = None) -> Self:
@@ -52,39 +106,17 @@ class RandomForest(Averaging):
         X = self._start_fit(X)
         y, weights = self._read_targets(y, sample_weight, len(X))
         table, rng = RankedTable(X), np.random.default_rng(self.random_state)
-        trees: list[Tree] = []
-        left_out = []
-        for batch in batches(self.n_estimators, len(X)):
-            if self.bootstrap:
-                counts = bootstrap_counts(weights, len(batch), rng).astype(float)
-            else:
-                counts = np.tile(weights, (len(batch), 1))
-            trees += self._grow(table, y, counts, self.criterion, rng)
-            left_out += list(counts == 0) if self.oob_score else []
-        self._grove = Grove(trees)
+        total = np.count_nonzero(weights) if self.bootstrap else weights.sum()
+        rules = self._rules(table, y, float(total), self.criterion)
+        seeds = rng.integers(2**63, size=self.n_estimators, dtype=np.int64).tolist()
+        grown = grow_forest(table, y, weights, rules, seeds, self.bootstrap, self.n_jobs)
+        trees = [prune(tree, self.ccp_alpha) for tree in grown]
         classifies = isinstance(self, AveragingClassifier)
         member = DecisionTreeClassifier if classifies else DecisionTreeRegressor
         self.estimators_ = member._members(self, trees)
         if self.oob_score:
-            self._score_out_of_bag(*self._out_of_bag(X, left_out, weights > 0), y, sample_weight)
+            self._score_out_of_bag(*out_of_bag(trees, seeds, X, weights), y, sample_weight)
         return self
-
-    def _out_of_bag(self, X: Array, left_out: list[Array], used: Array) -> tuple[Array, Array]:
-        """Each row's mean value in the trees that never saw it, and which rows have such a tree."""
-        votes = np.sum(left_out, axis=0)
-        if np.count_nonzero(votes[used]) < 2:
-            raise ValueError("Too few rows are out of bag for a score: use more trees or rows.")
-        values = np.zeros((len(X), self._grove.value.shape[1]))
-        for tree, unseen in zip(self._grove.trees, left_out, strict=True):
-            if unseen.any():
-                values[unseen] += Grove([tree]).total(X[unseen]) / votes[unseen, None]
-        if not votes.all():
-            warn(
-                f"Every tree saw {np.sum(votes == 0)} of the rows, so the out-of-bag score leaves "
-                "them out. Raise n_estimators."
-            )
-            values[votes == 0] = self._grove.value[self._grove.roots].mean(axis=0)
-        return values, votes > 0
 
     def _score_out_of_bag(self, values: Array, scored: Array, y: Array, weights: ArrayLike) -> None:
         weights = None if weights is None else np.asarray(weights)[scored]
@@ -95,20 +127,24 @@ class RandomForest(Averaging):
             self.oob_prediction_ = values[:, 0]
             self.oob_score_ = r2_score(y[scored], values[scored, 0], sample_weight=weights)
 
+    def _trees(self) -> list[Tree]:
+        self._check_fitted()
+        return [member.tree_ for member in self.estimators_]
+
     def _values(self, X: ArrayLike) -> Array:
-        X = self._read(X)
-        return self._grove.total(X) / len(self._grove.trees)
+        check_value("n_jobs", self.n_jobs, Jobs)  # It may have been set since the fit.
+        trees = self._trees()
+        return leaf_totals(trees, self._read(X), self.n_jobs) / len(trees)
 
     def apply(self, X: ArrayLike) -> Array:
         """The leaf that each row reaches in each tree, shape (m, trees)."""
         X = self._read(X)
-        return self._grove.apply(X)
+        return np.column_stack([tree.apply(X) for tree in self._trees()])
 
     @property
     def feature_importances_(self) -> Array:
         """Each feature's share of the impurity that the splits remove, averaged over the trees."""
-        self._check_fitted()
-        shares = np.sum([gain_by_feature([t], self.n_features_in_) for t in self._grove.trees], 0)
+        shares = np.sum([gain_by_feature([t], self.n_features_in_) for t in self._trees()], 0)
         return shares / (shares.sum() or 1)
 
 
@@ -125,6 +161,9 @@ class RandomForestClassifier(RandomForest, AveragingClassifier):
         Whether each tree gets its own draw of the rows, by :func:`bootstrap_counts`.
     oob_score : bool
         Whether to score each training row by the trees that did not draw it.
+    n_jobs : int or None
+        How many threads grow the trees, and predict: ``None`` is one, and -1 is one for each core.
+        The result is the same for any number.
     random_state : int, Generator or None
         The seed of all the draws.
     criterion, max_depth, min_samples_split, min_samples_leaf, min_weight_fraction_leaf

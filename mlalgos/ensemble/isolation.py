@@ -1,22 +1,19 @@
 """Isolation forests: a few random cuts are enough to set an unusual row apart."""
 
-import itertools
-import math
-from collections.abc import Iterator
 from dataclasses import KW_ONLY
 from typing import Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.compiled import compiled, contiguous
 from mlalgos._internal.detector import Contamination, Detector
 from mlalgos._internal.parameters import Count, Seed, count_of
 from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
-from mlalgos.tree import Grove, Level, assemble
-from mlalgos.tree.base import Portion, batches
-from mlalgos.tree.growing import deal, divide
-from mlalgos.tree.splitting import Groups
-from mlalgos.tree.structure import LEAF
+from mlalgos.tree.base import Portion
+from mlalgos.tree.sorting import varies
+from mlalgos.tree.splitting import draw
+from mlalgos.tree.structure import LEAF, Tree, leaf_totals
 
 
 def average_path_length(m: ArrayLike) -> Array:
@@ -46,61 +43,63 @@ def anomaly_score(relative_length: Array) -> Array:
     return 2.0**-relative_length
 
 
-def random_thresholds(low: Array, high: Array, rng: np.random.Generator) -> Array:
-    """For each node, a cut drawn evenly between its lowest and highest value.
-
-    Examples
-    --------
-    >>> random_thresholds(np.array([0, 10]), np.array([1, 20]), np.random.default_rng(0)).round(1)
-    array([ 0.6, 12.7])
-    """
-    cuts = low + rng.random(len(low)) * (high - low)
-    return np.where(cuts < high, cuts, low)  # Rounding must not empty a side.
-
-
-def random_splits(
-    X: Array, groups: Groups, wanted: Array, rng: np.random.Generator
-) -> tuple[Array, Array]:
-    """For each ``wanted`` node, a random feature of those that vary there, and a random cut."""
-    feature, threshold = np.full(len(wanted), LEAF), np.full(len(wanted), float(LEAF))
-    waiting = wanted.copy()
-    for which, (drawn,) in deal(waiting, X.shape[1], 1, rng):
-        chosen = groups.select(waiting)
-        values = X[chosen.rows, chosen.spread(drawn)]
-        low, high = (end.reduceat(values, chosen.starts) for end in (np.minimum, np.maximum))
-        varies = low < high
-        which = which[varies]
-        feature[which], threshold[which] = drawn[varies], random_thresholds(low, high, rng)[varies]
-        waiting[which] = False
-    return feature, threshold
+@compiled
+def random_feature(X: Array, rows: Array, rng: np.random.Generator) -> int:
+    """One of the features that vary among these rows, or ``LEAF`` if the rows are all alike."""
+    features = np.arange(X.shape[1] if len(rows) > 1 else 0)
+    for tried in range(len(features)):
+        j = draw(features, tried, rng)
+        if varies(rows, X[:, j]):
+            return j
+    return LEAF
 
 
-def isolate(X: Array, samples: Array, rng: np.random.Generator) -> Iterator[Level]:
-    """Grow a tree of random cuts on each row of ``samples``, and yield each level.
+@compiled
+def uniform(low: float, high: float, rng: np.random.Generator) -> float:
+    """A number drawn evenly from ``low`` up to ``high``, which not even rounding lets it reach."""
+    number = low + rng.random() * (high - low)
+    return number if number < high else low
 
-    ``samples``, shape (trees, m), holds numbers of rows of ``X``. Cutting stops at depth log₂ m,
-    since only short paths are of interest. A node's value is its path length over c(m): its depth,
-    plus the cuts that its rows would still need.
+
+@compiled
+def isolate(X: Array, sample: Array, rng: np.random.Generator) -> Array:
+    """Cut the rows ``X[sample]`` at random, again and again, to grow one isolation tree.
+
+    It returns each node's feature, threshold, depth and number of rows, level by level, with -2 for
+    a leaf's feature and threshold. Cutting stops at depth log₂ m: only short paths are of interest.
 
     Examples
     --------
     >>> X, rng = np.array([[0.0], [1], [2], [100]]), np.random.default_rng(0)
-    >>> [level.n_node_samples.tolist() for level in isolate(X, np.array([[0, 1, 2, 3]]), rng)]
-    [[4], [3, 1], [2, 1]]
+    >>> isolate(X, np.arange(4), rng)[:3].round()
+    array([[ 0., 27.,  0.,  4.],
+           [ 0.,  0.,  1.,  3.],
+           [-2., -2.,  1.,  1.]])
     """
-    (trees, m), rows = samples.shape, samples.ravel()
-    groups, tree = Groups(rows, rows, rows, np.full(trees, m)), np.arange(trees)  # No targets.
-    for depth in itertools.count():
-        sizes, blank = groups.sizes, np.zeros(len(tree))
-        feature, threshold = random_splits(X, groups, (sizes > 1) & (depth < math.log2(m)), rng)
-        length = (depth + average_path_length(sizes)) / average_path_length(m)
-        # Short numbers add up exactly in any order, so equal rows always get equal verdicts.
-        value = length.astype(np.float32).astype(float)[:, None, None]
-        yield Level(feature, threshold, blank, value, blank, sizes, sizes, tree)
-        if not (split := feature != LEAF).any():
-            return
-        groups = divide(X, groups.select(split), feature[split], threshold[split])
-        tree = tree[split].repeat(2)
+    max_depth = np.log2(len(sample))
+    nodes, queue = [], [(sample, 0)]
+    for rows, depth in queue:  # Each cut adds two more to the end of the queue.
+        j = random_feature(X, rows, rng) if depth < max_depth else LEAF
+        threshold: float = LEAF
+        if j != LEAF:
+            x = X[rows, j]
+            threshold = uniform(x.min(), x.max(), rng)
+            queue.append((rows[x <= threshold], depth + 1))
+            queue.append((rows[x > threshold], depth + 1))
+        nodes.append((float(j), threshold, float(depth), float(len(rows))))
+    return np.array(nodes)
+
+
+def as_tree(nodes: Array) -> Tree:
+    """The result of :func:`isolate` as a tree, whose values are path lengths over c(m).
+
+    A path's length is its node's depth, plus the cuts that the node's rows would still need.
+    """
+    feature, threshold, depth, rows = nodes.T.copy()
+    sizes, blank = rows.astype(int), np.zeros(len(nodes))
+    still_needed = average_path_length(sizes)
+    value = ((depth + still_needed) / still_needed[0])[:, None, None]
+    return Tree(feature.astype(np.intp), threshold, blank, value, blank, sizes, sizes)
 
 
 class IsolationForest(Detector):
@@ -141,7 +140,7 @@ class IsolationForest(Detector):
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike = None) -> Self:
         """Grow the trees on ``X``, shape (m, n). ``y`` is ignored."""
-        X = np.ascontiguousarray(self._start_fit(X))
+        X = contiguous(self._start_fit(X))
         asked = 256 if self.max_samples == "auto" else self.max_samples
         size = min(len(X), int(count_of(asked, len(X))))
         if size < 2:
@@ -150,11 +149,9 @@ class IsolationForest(Detector):
                 "Give more rows, or raise max_samples."
             )
         rng = np.random.default_rng(self.random_state)
-        self.max_samples_, self.trees_ = size, []
-        for batch in batches(self.n_estimators, size):
-            samples = np.array([rng.choice(len(X), size, replace=False) for _ in batch])
-            self.trees_ += assemble(isolate(X, samples, rng))
-        self._grove, self.offset_ = Grove(self.trees_), -0.5
+        samples = (rng.choice(len(X), size, replace=False) for _ in range(self.n_estimators))
+        self.trees_ = [as_tree(isolate(X, sample, rng)) for sample in samples]
+        self.max_samples_, self.offset_ = size, -0.5
         if self.contamination != "auto":
             self.offset_ = float(np.quantile(self.score_samples(X), self.contamination))
         return self
@@ -162,4 +159,4 @@ class IsolationForest(Detector):
     def score_samples(self, X: ArrayLike) -> Array:
         """Minus the :func:`anomaly_score` of each row, shape (m,). The lower, the more unusual."""
         X = self._read(X)
-        return -anomaly_score(self._grove.total(X)[:, 0] / len(self.trees_))
+        return -anomaly_score(leaf_totals(self.trees_, X)[:, 0] / len(self.trees_))

@@ -19,15 +19,16 @@ from mlalgos._internal.validation import (
 )
 from mlalgos.base import Classifier, Estimator, Regressor
 from mlalgos.tree.growing import assemble, grow
-from mlalgos.tree.impurity import Impurity, entropy, gini, variance
+from mlalgos.tree.impurity import ENTROPY, GINI, VARIANCE
 from mlalgos.tree.pruning import prune
-from mlalgos.tree.splitting import RankedTable, Rules
-from mlalgos.tree.structure import BLOCK, Tree
+from mlalgos.tree.sorting import RankedTable
+from mlalgos.tree.splitting import Rules
+from mlalgos.tree.structure import Tree
 
 Portion = Annotated[float, number("a share above 0 and at most 1", lambda x: 0 < x <= 1)]
 MaxFeatures = Count | Portion | Literal["sqrt", "log2"] | None
 
-IMPURITIES: dict[str, Impurity] = {"gini": gini, "entropy": entropy, "squared_error": variance}
+CRITERIA = {"gini": GINI, "entropy": ENTROPY, "squared_error": VARIANCE}
 
 
 def count_features(max_features: MaxFeatures, n: int) -> int:
@@ -37,12 +38,6 @@ def count_features(max_features: MaxFeatures, n: int) -> int:
     if (count := int(count_of(max_features or 1.0, n))) > n:
         raise ValueError(f"max_features is {max_features}, but X has only {n} feature(s).")
     return max(1, count)
-
-
-def batches(trees: int, m: int) -> list[range]:
-    """Small trees grow side by side, so that each NumPy call has enough to do."""
-    size = max(1, BLOCK // m)
-    return [range(first, min(first + size, trees)) for first in range(0, trees, size)]
 
 
 def gain_by_feature(trees: Sequence[Tree], n: int) -> Array:
@@ -64,22 +59,24 @@ class TreeModel(Estimator):
     ccp_alpha: NonNegative = 0.0
     random_state: Seed = None
 
-    def _grow(
-        self, table: RankedTable, y: Array, weights: Array, criterion: str, rng: np.random.Generator
-    ) -> list[Tree]:
-        """One pruned tree for each row of ``weights``. All those rows have the same sum."""
-        m, n = table.X.shape
-        split = math.ceil(count_of(self.min_samples_split, m))
-        depth, leaf = int(self.max_depth or m), math.ceil(count_of(self.min_samples_leaf, m))
-        features = count_features(self.max_features, n)
-        lightest = self.min_weight_fraction_leaf * weights[0].sum()
-        rules = Rules(IMPURITIES[criterion], depth, split, leaf, features, lightest)
-        if rules.impurity is not variance:
+    def _rules(self, table: RankedTable, y: Array, weight: float, criterion: str) -> Rules:
+        """The settings as counts, for a tree whose rows have this ``weight`` in all."""
+        n, m = table.columns.shape
+        split = min(math.ceil(count_of(self.min_samples_split, m)), m + 1)
+        leaf = min(math.ceil(count_of(self.min_samples_leaf, m)), m)
+        depth, features = int(min(self.max_depth or m, m)), count_features(self.max_features, n)
+        if CRITERIA[criterion] != VARIANCE:
             nodes = 2 * min(m // leaf, 2 ** min(depth, 64))
             check_size(nodes, int(y.max()) + 1, "The tree's table of class shares")
-        return [
-            prune(tree, self.ccp_alpha) for tree in assemble(grow(table, y, weights, rules, rng))
-        ]
+        lightest = float(self.min_weight_fraction_leaf * weight)
+        return Rules(CRITERIA[criterion], depth, split, leaf, features, lightest)
+
+    def _grow(
+        self, table: RankedTable, y: Array, weights: Array, criterion: str, rng: np.random.Generator
+    ) -> Tree:
+        """Grow one tree, and prune it."""
+        rules = self._rules(table, y, weights.sum(), criterion)
+        return prune(assemble(grow(table, y, weights, rules, rng)), self.ccp_alpha)
 
 
 class Averaging(TreeModel):

@@ -17,7 +17,7 @@ from mlalgos.tree.base import (
     gain_by_feature,
 )
 from mlalgos.tree.pruning import PruningPath, pruning_path
-from mlalgos.tree.splitting import RankedTable
+from mlalgos.tree.sorting import RankedTable
 from mlalgos.tree.structure import Tree
 
 
@@ -30,7 +30,7 @@ class DecisionTree(Averaging):
         X = self._start_fit(X)
         y, weights = self._read_targets(y, sample_weight, len(X))
         rng = np.random.default_rng(self.random_state)
-        (self.tree_,) = self._grow(RankedTable(X), y, weights[None], self.criterion, rng)
+        self.tree_ = self._grow(RankedTable(X), y, weights, self.criterion, rng)
         return self
 
     @classmethod

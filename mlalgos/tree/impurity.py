@@ -1,76 +1,100 @@
-"""How mixed a group of rows is, and how mixed a split leaves them.
+"""How mixed a group of rows is, and how mixed a split leaves them."""
 
-Axis 0 runs over the classes, and each function keeps any further axes. One call therefore scores
-thousands of groups.
-"""
+import math
 
-from collections.abc import Callable
-from typing import TypeAlias
-
-import numpy as np
-
+from mlalgos._internal.compiled import compiled
 from mlalgos._internal.validation import Array
 
-Impurity: TypeAlias = Callable[[Array], Array]
-
-TINY = np.finfo(float).tiny
+GINI, ENTROPY, VARIANCE = range(3)  # The criteria.
 
 
-def gini(p: Array) -> Array:
+@compiled(fastmath=True)
+def gini(counts: Array, m: float = 1) -> float:
     r"""The chance that two rows, drawn with replacement, differ in class.
 
     .. math:: I = \sum_k p_k (1 - p_k)
 
     Parameters
     ----------
-    p : array of shape (K, ...)
-        The share of each class.
+    counts : array of shape (K,)
+        How many of the ``m`` rows are in each class. Without ``m``, the shares :math:`p_k`.
 
     Examples
     --------
-    >>> print(gini(np.array([0.75, 0.25])))
+    >>> import numpy as np
+    >>> print(gini(np.array([3, 1]), 4))
     0.375
     """
-    return (p * (1 - p)).sum(axis=0)
+    total = 0.0
+    for k in range(len(counts)):
+        p = counts[k] / m
+        total += p * (1 - p)
+    return total
 
 
-def entropy(p: Array) -> Array:
-    r"""The mean surprise, in bits, on learning a row's class. ``p`` is as in :func:`gini`.
+@compiled
+def entropy(counts: Array, m: float = 1) -> float:
+    r"""The mean surprise, in bits, on learning a row's class. The arguments are :func:`gini`'s.
 
     .. math:: I = -\sum_k p_k \log_2 p_k
 
     Examples
     --------
-    >>> print(entropy(np.array([0.5, 0.25, 0.25, 0])))
+    >>> import numpy as np
+    >>> print(entropy(np.array([2, 1, 1, 0]), 4))
     1.5
     """
-    surprise = -np.log2(np.maximum(p, TINY))  # An absent class adds 0, not 0 × infinity.
-    return (p * surprise).sum(axis=0)
+    total = 0.0
+    for k in range(len(counts)):
+        p = counts[k] / m
+        if p > 0:
+            total -= p * math.log2(p)
+    return total
 
 
-def variance(mean: Array, mean_square: Array | float = 0.0) -> Array:
+@compiled
+def variance(sums: Array, m: float) -> float:
     r"""The mean squared error of predicting the mean.
 
     .. math:: I = \overline{y^2} - \bar{y}^2
 
     Parameters
     ----------
-    mean, mean_square : arrays of shape (1, ...) and (...)
-        The mean of the targets, and of their squares. The squares add the same amount to the cost
-        of every split of a node, so the search for the best one leaves them out.
+    sums : array of shape (2,)
+        The sum of the ``m`` targets, and the sum of their squares.
 
     Examples
     --------
-    >>> y = np.array([[1.0], [5.0]])
-    >>> print(variance(y.mean(axis=0), (y**2).mean()))
+    >>> import numpy as np
+    >>> print(variance(np.array([1 + 5, 1**2 + 5**2]), 2))
     4.0
     """
-    return mean_square - mean[0] ** 2
+    mean, mean_square = sums[0] / m, sums[1] / m
+    return mean_square - mean**2
 
 
-def split_cost(
-    impurity: Impurity, left: Array, right: Array, m_left: Array, m_right: Array
-) -> Array:
+@compiled(allocates=False)
+def impurity(criterion: int, counts: Array, m: float) -> float:
+    """The :func:`gini`, :func:`entropy` or :func:`variance` of some rows."""
+    if criterion == GINI:
+        return gini(counts, m)
+    if criterion == ENTROPY:
+        return entropy(counts, m)
+    return variance(counts, m)
+
+
+@compiled
+def count_row(criterion: int, counts: Array, y: float, weight: float) -> None:
+    """Add a row to the ``counts`` that an impurity reads. A negative weight takes it out again."""
+    if criterion == VARIANCE:
+        counts[0] += weight * y
+        counts[1] += weight * y**2
+    else:
+        counts[int(y)] += weight
+
+
+@compiled(allocates=False)
+def split_cost(criterion: int, left: Array, right: Array, m_left: float, m_right: float) -> float:
     r"""The impurity that a split leaves, with each side counted once for each of its rows.
 
     .. math:: S = m_L I_L + m_R I_R
@@ -79,16 +103,19 @@ def split_cost(
 
     Parameters
     ----------
-    impurity : function
-        :func:`gini`, :func:`entropy` or :func:`variance`.
-    left, right : arrays of shape (K, ...)
-        The count of each class on each side; for :func:`variance`, the sum of the targets.
-    m_left, m_right : arrays of shape (...)
+    criterion : int
+        ``GINI``, ``ENTROPY`` or ``VARIANCE``.
+    left, right : arrays of shape (K,)
+        The count of each class on each side, or the sums that :func:`variance` reads.
+    m_left, m_right : float
         The number of rows on each side, or their weight.
 
     Examples
     --------
-    >>> print(split_cost(gini, np.array([2, 0]), np.array([1, 3]), 2, 4))
+    >>> import numpy as np
+    >>> print(split_cost(GINI, np.array([2, 0]), np.array([1, 3]), 2, 4))
     1.5
     """
-    return m_left * impurity(left / m_left) + m_right * impurity(right / m_right)
+    I_left = impurity(criterion, left, m_left)
+    I_right = impurity(criterion, right, m_right)
+    return m_left * I_left + m_right * I_right

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlalgos._internal.validation import Array
-from mlalgos.tree.splitting import TIE
+from mlalgos.tree.node import TIE
 from mlalgos.tree.structure import Tree
 
 Link = tuple[float, float, int]  # Splits that are cut together: −price, their gain, their number.

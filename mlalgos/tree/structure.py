@@ -1,20 +1,25 @@
 """A tree as a few flat arrays, and the walk from its root to its leaves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
+from mlalgos._internal.compiled import compiled, contiguous
+from mlalgos._internal.threads import Jobs, parallel_map
 from mlalgos._internal.validation import Array
 
 LEAF = -2  # What a leaf has for a feature and a threshold, as in scikit-learn.
-BLOCK = 2**15  # Arrays of this many numbers stay in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
-class Nodes:
-    """What is known of some nodes of a tree. Each array has one entry for each node.
+class Tree:
+    """The nodes of a tree, numbered level by level from the root, which is node 0.
+
+    In that order the children of the first split are nodes 1 and 2, those of the second are 3 and
+    4, and so on. Each array has one entry for each node.
 
     Attributes
     ----------
@@ -40,15 +45,7 @@ class Nodes:
 
     def arrays(self) -> list[Array]:
         """All the arrays, in the order above."""
-        return [getattr(self, field.name) for field in fields(Nodes)]
-
-
-class Tree(Nodes):
-    """The :class:`Nodes` of one tree, numbered level by level from the root, which is node 0.
-
-    In that order the children of the first split are nodes 1 and 2, those of the second are 3 and
-    4, and so on. The shape of the tree therefore follows from which nodes are leaves.
-    """
+        return [getattr(self, field.name) for field in fields(self)]
 
     @property
     def node_count(self) -> int:
@@ -85,7 +82,7 @@ class Tree(Nodes):
             levels.append(slice(start, 1 + 2 * int(self.splits.searchsorted(start))))
         return levels
 
-    @property
+    @cached_property
     def max_depth(self) -> int:
         """The most questions that any row is asked."""
         return len(self.levels) - 1
@@ -110,75 +107,47 @@ class Tree(Nodes):
         tree = replace(self, feature=feature, threshold=threshold)
         return Tree(*(array[kept] for array in tree.arrays()))
 
-    @cached_property
-    def _grove(self) -> "Grove":
-        return Grove([self])
-
     def apply(self, X: Array) -> Array:
         """The leaf that each row of ``X``, a float array of shape (m, n), ends in."""
-        return self._grove.apply(X)[:, 0]
+        return np.concatenate([self._leaves(contiguous(X[rows])) for rows in row_blocks(X)])
+
+    def _leaves(self, X: Array) -> Array:
+        return find_leaves(X, self.feature, self.threshold, self.children_left, self.max_depth)
 
 
-class Grove:
-    """Trees laid end to end, so that many rows can walk down many trees in the same steps."""
+def row_blocks(X: Array) -> list[slice]:
+    """Runs of rows that stay in the cache. A walk reads few entries of a row, however wide."""
+    return list(blocks(len(X), min(X.shape[1], 32)))
 
-    def __init__(self, trees: Sequence[Tree]) -> None:
-        self.trees = trees
-        sizes = np.array([tree.node_count for tree in trees])
-        self.roots = sizes.cumsum() - sizes
-        self.depth = max(tree.max_depth for tree in trees)
-        left = np.concatenate([tree.children_left for tree in trees])
-        # A leaf sends every row "left", to itself, so a row that arrives early can wait there.
-        is_leaf = left < 0
-        self.left = np.where(is_leaf, np.arange(len(left)), left + self.roots.repeat(sizes))
-        self.feature = np.concatenate([tree.feature for tree in trees]).clip(min=0)
-        self.threshold = np.concatenate([tree.threshold for tree in trees])
-        self.threshold[is_leaf] = np.inf
 
-    @cached_property
-    def value(self) -> Array:
-        """The values of all the nodes, shape (nodes, K)."""
-        return np.concatenate([tree.value[:, 0] for tree in self.trees])
+@compiled
+def find_leaves(X: Array, feature: Array, threshold: Array, left_child: Array, depth: int) -> Array:
+    """Walk the rows of ``X`` down to their leaves. The other arguments are a :class:`Tree`'s."""
+    nodes = np.zeros(len(X), dtype=np.intp)  # Every row starts at the root.
+    for _ in range(depth):
+        for i in range(len(X)):
+            node = nodes[i]
+            if feature[node] != LEAF:
+                goes_right = X[i, feature[node]] > threshold[node]
+                nodes[i] = left_child[node] + goes_right  # The right child is the next node.
+    return nodes
 
-    def _walk(self, X: Array, roots: Array) -> Array:
-        """The leaf that each row reaches from each root, shape (roots, m)."""
-        entries, (m, n) = X.ravel(), X.shape
-        node = leaves = roots.repeat(m)
-        row_start = np.tile(np.arange(0, m * n, n), len(roots))
-        walking = np.arange(len(node))
-        for step in range(1, self.depth + 1):
-            answer = entries.take(row_start + self.feature.take(node)) > self.threshold.take(node)
-            node = self.left.take(node) + answer
-            if step % 4 == 0:  # Now and then, set aside those that have arrived.
-                leaves[walking] = node
-                going = (self.threshold.take(node) < np.inf).nonzero()[0]
-                node, row_start, walking = node[going], row_start[going], walking[going]
-                if not len(going):
-                    break
-        leaves[walking] = node
-        return leaves.reshape(len(roots), m)
 
-    def _blocks(self, X: Array) -> Iterator[tuple[slice, slice, Array]]:
-        """Walk a few rows down a few trees at a time. Yields the rows, the trees and the leaves."""
-        height = min(len(X), BLOCK // 8)
-        width = BLOCK // height
-        for top in range(0, len(X), height):
-            rows = slice(top, top + height)
-            block = np.ascontiguousarray(X[rows])
-            for first in range(0, len(self.roots), width):
-                trees = slice(first, first + width)
-                yield rows, trees, self._walk(block, self.roots[trees])
+@compiled
+def add_values(totals: Array, value: Array, leaves: Array) -> None:
+    for i in range(len(leaves)):
+        for k in range(totals.shape[1]):
+            totals[i, k] += value[leaves[i], 0, k]
 
-    def apply(self, X: Array) -> Array:
-        """Each row's leaf in each tree, shape (m, trees)."""
-        found = np.empty((len(X), len(self.roots)), dtype=np.intp)
-        for rows, trees, leaves in self._blocks(X):
-            found[rows, trees] = leaves.T - self.roots[trees]
-        return found
 
-    def total(self, X: Array) -> Array:
-        """The sum over the trees of each row's leaf value, shape (m, K)."""
-        total = np.zeros((len(X), self.value.shape[1]))
-        for rows, _, leaves in self._blocks(X):
-            total[rows] += self.value.take(leaves, axis=0).sum(axis=0)
-        return total
+def leaf_totals(trees: Sequence[Tree], X: Array, n_jobs: Jobs = None) -> Array:
+    """The sum, over the trees, of the value of the leaf that each row reaches: shape (m, K)."""
+    totals = np.zeros((len(X), trees[0].value.shape[2]))
+
+    def add_up(rows: slice) -> None:
+        some, sums = contiguous(X[rows]), totals[rows]
+        for tree in trees:
+            add_values(sums, tree.value, tree._leaves(some))
+
+    parallel_map(add_up, row_blocks(X), n_jobs)
+    return totals

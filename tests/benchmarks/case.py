@@ -93,6 +93,8 @@ class Case:
     extra: bool = False
     #: What tells it from another case of the same estimator.
     note: str = ""
+    #: How many threads both libraries may use; None for as many as there are cores.
+    threads: int | None = None
 
 
 classifier = partial(

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from results import machine, save
+from threadpoolctl import threadpool_limits
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "docs/_ext"))
 
@@ -122,7 +123,8 @@ def main():
     rows = []
     for case in (case for case in cases if name_of(case) in (options.names or known)):
         for size in (size for size in case.sizes if size in (options.size or case.sizes)):
-            rows.append(measure(case, size, clock, memory=not options.quick))
+            with threadpool_limits(case.threads):
+                rows.append(measure(case, size, clock, memory=not options.quick))
             print(describe(rows[-1]), flush=True)
     print_means(rows)
     if options.save:

@@ -76,6 +76,21 @@ def test_a_forest_is_the_mean_of_its_trees(kind, rng):
     )
 
 
+@pytest.mark.parametrize("kind", KINDS[:2])
+def test_the_number_of_threads_changes_nothing(kind, rng):
+    X, y = real_data(kind)
+    many = X[rng.integers(len(X), size=30_000)]
+    one, *others = (
+        kind(25, oob_score=True, n_jobs=n_jobs, random_state=0).fit(X, y)
+        for n_jobs in (None, 2, 7, -1)
+    )
+    for other in others:
+        assert_array_equal(output(other, many), output(one, many))
+        assert other.oob_score_ == one.oob_score_
+    with pytest.raises(ValueError, match="n_jobs must be a whole number of at least 1 or -1"):
+        kind(n_jobs=0).fit(X, y)
+
+
 def test_out_of_bag_predictions_come_from_the_trees_that_missed_the_row(rng):
     X, y = rng.normal(size=(60, 2)), rng.normal(size=60)
     forest = RandomForestRegressor(40, oob_score=True, random_state=0).fit(X, y)

@@ -13,13 +13,13 @@ from mlalgos.datasets import load_heart
 from mlalgos.tree import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
-    Grove,
     RankedTable,
     Rules,
     assemble,
     export_text,
     grow,
 )
+from mlalgos.tree.sorting import sort_rows
 
 CRITERIA = ["gini", "entropy", "squared_error"]
 seeds, criteria = st.integers(0, 10**6), st.sampled_from(CRITERIA)
@@ -189,30 +189,30 @@ def test_many_classes_need_no_table_of_rows_by_classes(rng):
         DecisionTreeClassifier().fit(np.c_[:50_000], np.arange(50_000))
 
 
-@pytest.mark.parametrize("criterion", CRITERIA)
-def test_the_size_of_the_parcels_changes_no_split(monkeypatch, criterion):
-    X, y, w = coarse_data(3, 200)
-    whole = make(criterion, max_features=2).fit(X, y, w).tree_
-    monkeypatch.setattr("mlalgos.tree.growing.PARCEL", 100)
-    parcelled = make(criterion, max_features=2).fit(X, y, w).tree_
-    assert whole.n_leaves > 20
-    assert_array_equal(parcelled.feature, whole.feature)
-    assert_array_equal(parcelled.threshold, whole.threshold)
+@given(seeds, st.integers(1, 300), st.sampled_from([2, 3, 40, 5000, 10**6]))
+def test_rows_are_sorted_whatever_their_number_and_ranks(seed, m, values):
+    rng = np.random.default_rng(seed)
+    ranks = rng.integers(values, size=400).astype(np.uint32)
+    given_rows = rng.permutation(400)[:m].astype(np.uint32)
+    rows = given_rows.copy()
+    sort_rows(rows, ranks, values - 1)
+    assert_array_equal(ranks[rows], np.sort(ranks[given_rows]))
+    assert sorted(rows) == sorted(given_rows)
 
 
-def test_a_table_that_needs_64_bit_keys(rng):
+def test_a_table_with_more_values_than_16_bits_hold(rng):
     X = rng.normal(size=(70_000, 2))
     y = (X[:, 0] > 0.3) & (X[:, 1] > -1)
     model = DecisionTreeClassifier().fit(X, y)
     assert (model.get_n_leaves(), model.score(X, y)) == (3, 1)
 
 
-def test_trees_grown_together_are_those_grown_alone(rng):
-    X, y, weights = rng.normal(size=(80, 1)), rng.integers(0, 3, 80), rng.integers(0, 3, (5, 80))
-    levels = list(grow(RankedTable(X), y, weights.astype(float), Rules(), rng))
+def test_the_first_levels_are_the_tree_with_that_depth(rng):
+    X, y, weights = rng.normal(size=(80, 1)), rng.integers(0, 3, 80), rng.integers(0, 3, 80)
+    levels = list(grow(RankedTable(X), y, weights, Rules(), rng))
     for depth in (2, len(levels)):
-        alone = [DecisionTreeClassifier(max_depth=depth).fit(X, y, w).apply(X) for w in weights]
-        assert_array_equal(Grove(assemble(levels[: depth + 1])).apply(X).T, alone)
+        limited = DecisionTreeClassifier(max_depth=depth).fit(X, y, weights)
+        assert_array_equal(assemble(levels[: depth + 1]).apply(X), limited.apply(X))
 
 
 def test_rules_use_the_frames_names_and_enough_digits():
