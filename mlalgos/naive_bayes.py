@@ -18,6 +18,7 @@ __all__ = [
     "MultinomialNB",
     "class_moments",
     "gaussian_log_likelihood",
+    "multinomial_log_likelihood",
     "word_log_probabilities",
 ]
 
@@ -83,6 +84,19 @@ def word_log_probabilities(counts: Array, alpha: float) -> Array:
     """
     smoothed = counts + alpha
     return np.log(smoothed) - np.log(smoothed.sum(axis=1, keepdims=True))
+
+
+def multinomial_log_likelihood(X: Array, log_q: Array) -> Array:
+    r"""The log probability of each text, a row of counts in ``X``, in each class: shape (m, K).
+
+    .. math:: \log p(\mathbf{x} \mid k) = \sum_j x_j \log q_{kj}
+
+    Examples
+    --------
+    >>> np.exp(multinomial_log_likelihood(np.array([[2, 0]]), np.log([[0.5, 0.5]])))
+    array([[0.25]])
+    """
+    return (log_q @ X.T).T  # (K, n) times (n, m), then turned to (m, K)
 
 
 def as_counts(X: ArrayLike) -> Array:
@@ -230,8 +244,7 @@ class MultinomialNB(NaiveBayes):
         return self
 
     def _log_likelihood(self, X: ArrayLike) -> Array:
-        X = self._read(X, as_counts)
-        return (self.feature_log_prob_ @ X.T).T  # Laid out so, the softmax is several times faster.
+        return multinomial_log_likelihood(self._read(X, as_counts), self.feature_log_prob_)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlalgos._internal.blocks import blocks
 from mlalgos._internal.compiled import compiled, contiguous
+from mlalgos._internal.moments import as_plain_floats
 from mlalgos._internal.validation import Array
 from mlalgos.distances import squared_distances
 
@@ -42,11 +43,11 @@ def standardised_squares(X: Array, means: Array, variances: Array) -> Array:
 
     For one mean of shape (n,), the result has shape (m,).
     """
-    tables = (
-        contiguous(np.atleast_2d(np.asarray(table, float))) for table in (X, means, 1 / variances)
-    )
+    if means.shape != variances.shape or means.shape[-1] != X.shape[1]:
+        raise ValueError(f"Centres of shape {means.shape} do not suit rows of shape {X.shape}.")
+    centres, weights = (as_plain_floats(np.atleast_2d(part)) for part in (means, 1 / variances))
     with np.errstate(over="ignore"):
-        squares = weighted_squares(*tables)
+        squares = weighted_squares(as_plain_floats(X), centres, weights)
     return squares.T if means.ndim == 2 else squares[0]
 
 

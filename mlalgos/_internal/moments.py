@@ -14,6 +14,11 @@ SHARED_DIGITS = 1e-4  # Values that differ by less than this share lose digits i
 RUN = 256  # Rows that are treated as one long row.
 
 
+def as_plain_floats(array: Array) -> Array:
+    """``array`` in the one form for which the loops are compiled."""
+    return contiguous(np.asarray(array, float))
+
+
 def to_each_row(operation: np.ufunc, X: Array, row: Array | float, out: Array) -> Array:
     """``operation(X, row, out=out)``, up to three times as fast on a long, narrow table.
 
@@ -68,7 +73,9 @@ def scatter_matrix(X: Array, mean: Array, weights: Array | None = None) -> Array
 def as_shares(weights: Array) -> Array:
     """``weights`` scaled to add up to 1. If they are all 0, the rows count equally."""
     total = weights.sum()
-    return weights / total if total else np.full(len(weights), 1 / len(weights))
+    return (
+        np.divide(weights, total, dtype=float) if total else np.full(len(weights), 1 / len(weights))
+    )
 
 
 def weighted_mean(X: Array, weights: Array) -> Array:
@@ -83,7 +90,7 @@ def weighted_covariance(X: Array, weights: Array, mean: Array) -> Array:
 
 def weighted_variances(X: Array, weights: Array, mean: Array) -> Array:
     """The diagonal of :func:`weighted_covariance`, shape (n,)."""
-    return sum_squared_offsets(contiguous(np.asarray(X, float)), as_shares(weights), mean)
+    return sum_squared_offsets(as_plain_floats(X), as_shares(weights), mean)
 
 
 @compiled
@@ -100,8 +107,7 @@ def group_means(X: Array, groups: Array, K: int) -> Array:
     """``X[groups == k].mean(axis=0)`` for each k below K, shape (K, n). NaN for an empty group."""
     if groups.shape != (len(X),) or groups.min() < 0 or groups.max() >= K:
         raise ValueError(f"Each of the {len(X)} rows needs a group number from 0 to {K - 1}.")
-    X, groups = contiguous(np.asarray(X, float)), contiguous(np.asarray(groups, np.intp))
-    return average_by_group(X, groups, int(K))
+    return average_by_group(as_plain_floats(X), contiguous(np.asarray(groups, np.intp)), int(K))
 
 
 @compiled

@@ -57,21 +57,21 @@ def scaled_to_length_1(rows: Array) -> Array:
     return np.divide(rows, np.where(lengths > 0, lengths, 1), out=rows)
 
 
-def axes_of_wide_table(centred: Array) -> tuple[Array, Array]:
-    r"""The variances and the axes, from the (m, m) matrix :math:`X X^\top / (m - 1)`.
+def axes_of_wide_table(centred: Array, K: int) -> tuple[Array, Array]:
+    r"""The variances and the first ``K`` axes, from the (m, m) matrix :math:`X X^\top / (m - 1)`.
 
     Each of its eigenvectors :math:`a` gives an axis :math:`X^\top a`, unless its variance is 0.
 
     Examples
     --------
     >>> import numpy as np
-    >>> variances, axes = axes_of_wide_table(np.array([[-3.0, -4.0, 0.0], [3.0, 4.0, 0.0]]))
-    >>> variances[:1], abs(axes[0])
-    (array([50.]), array([0.6, 0.8, 0. ]))
+    >>> variances, axes = axes_of_wide_table(np.array([[-3.0, -4.0, 0.0], [3.0, 4.0, 0.0]]), 1)
+    >>> variances[:1], abs(axes)
+    (array([50.]), array([[0.6, 0.8, 0. ]]))
     """
     m = len(centred)
     variances, A = eigenpairs(centred @ centred.T / (m - 1))  # Each row of A is an a.
-    return variances, scaled_to_length_1(A @ centred)
+    return variances, scaled_to_length_1(A[:K] @ centred)
 
 
 def svd(X: Array) -> tuple[Array, Array]:
@@ -113,7 +113,8 @@ def trustworthy_axes(X: Array, wanted: float | None) -> tuple[Array, Array, Arra
         variances, axes, mean = principal_axes(X)
     else:
         centred, mean = centre(X)
-        variances, axes = axes_of_wide_table(centred)
+        most = int(wanted) if isinstance(wanted, Integral) else m
+        variances, axes = axes_of_wide_table(centred, most)
     trusted = np.count_nonzero(variances > SMALLEST_EIGENVALUE * variances[0])
     if trusted < count_components(variances, wanted):
         if m >= n and trusted == np.count_nonzero(np.ptp(X, axis=0)):

@@ -104,13 +104,6 @@ def log_density(X: Array, gaussian: Gaussian) -> Array:
     return -0.5 * (D2 + gaussian.log_det + n * np.log(2 * np.pi))
 
 
-def sorted_columns(X: Array) -> Array:
-    """Each column in order, and in one run of memory, where NumPy works through it fastest."""
-    ordered = np.array(X, order="F")
-    ordered.sort(axis=0)
-    return ordered
-
-
 def typical_spread(X: Array) -> tuple[Array, Array]:
     """Each column's median, and the median distance from it of the values that differ from it.
 
@@ -123,7 +116,7 @@ def typical_spread(X: Array) -> tuple[Array, Array]:
     (array([5., 0.]), array([4., 4.]))
     """
     m, n = X.shape
-    ordered = sorted_columns(X)
+    ordered = np.sort(X, axis=0)
     median = (ordered[(m - 1) // 2] + ordered[m // 2]) / 2
     distances = np.sort(np.abs(ordered - median), axis=0)
     middle = (m + np.count_nonzero(distances[:-1] == 0, axis=0)) // 2
@@ -138,7 +131,7 @@ def smallest_steps(X: Array, spreads: Array) -> Array:
     >>> smallest_steps(np.array([[0.3, 7], [0.1 + 0.2, 7], [0.8, 7]]), spreads=np.ones(2))
     array([0.5, 0. ])
     """
-    gaps = np.diff(sorted_columns(X), axis=0)
+    gaps = np.diff(np.sort(X, axis=0), axis=0)
     least = gaps.min(axis=0, where=gaps > RESOLUTION * spreads, initial=np.inf)
     return np.where(least < np.inf, least, 0)
 
