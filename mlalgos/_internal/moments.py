@@ -98,8 +98,9 @@ def sum_squared_offsets(X: Array, weights: Array, mean: Array) -> Array:
     m, n = X.shape
     total = np.zeros(n)
     for i in range(m):
-        for j in range(n):
-            total[j] += weights[i] * (X[i, j] - mean[j]) ** 2
+        if weights[i] > 0:  # In many dimensions, most responsibilities are exactly 0.
+            for j in range(n):
+                total[j] += weights[i] * (X[i, j] - mean[j]) ** 2
     return total
 
 

@@ -25,8 +25,10 @@ def fitted(X, K=3, kind="full", **settings):
 
 
 @pytest.mark.parametrize("diagonal", [False, True])
-def test_a_weighted_gaussian_matches_numpy_and_scipy(rng, diagonal):
+@pytest.mark.parametrize("counted", [1, 0.1])
+def test_a_weighted_gaussian_matches_numpy_and_scipy(rng, diagonal, counted):
     X, weights = rng.normal(size=(40_000, 4)) @ rng.normal(size=(4, 4)), rng.random(40_000)
+    weights[weights > counted] = 0
     gaussian = fit_gaussian(X, weights, np.full(4, 1e-9), diagonal)
     mean, covariance = np.average(X, 0, weights), np.cov(X.T, aweights=weights, bias=True)
     covariance = covariance.diagonal() if diagonal else covariance
