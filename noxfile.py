@@ -71,13 +71,14 @@ def serve(session: nox.Session) -> None:
 
 @nox.session
 def bench(session: nox.Session) -> None:
-    """Race scikit-learn, then DeepXDE. Takes estimator names, or pinn, and --save."""
+    """Race scikit-learn and DeepXDE. Takes estimator names, or first-use or pinn, and --save."""
     install(session, "lessons", TORCH, "deepxde==1.15.0")
     # These two would hold BLAS back from the kernels that suit the processor.
     unset = dict.fromkeys(["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"])
-    arguments = session.posargs
-    if arguments[:1] != ["pinn"]:
-        session.run("python", "tests/benchmarks/run.py", *arguments, env=unset)
-    if arguments[:1] == ["pinn"] or set(arguments) <= {"--save"}:
-        options = [argument for argument in arguments if argument != "pinn"]
-        session.run("python", "tests/benchmarks/pinn_table.py", *options, env=unset)
+    arguments, parts = session.posargs, {"first-use": "first_use.py", "pinn": "pinn_table.py"}
+    if arguments and arguments[0] in parts:
+        scripts, arguments = [parts[arguments[0]]], arguments[1:]
+    else:
+        scripts = ["run.py", *parts.values()] if set(arguments) <= {"--save"} else ["run.py"]
+    for script in scripts:
+        session.run("python", f"tests/benchmarks/{script}", *arguments, env=unset)

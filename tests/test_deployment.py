@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import pickle
 import re
 import runpy
 import subprocess
@@ -98,11 +99,20 @@ def test_a_malformed_request_is_refused_and_the_server_carries_on(address, body)
     assert post(address, json.dumps(GOOD))[0] == 200
 
 
-def test_a_file_from_another_version_is_refused_before_it_is_unpickled(example, tmp_path):
-    header = json.dumps(example["versions"]() | {"mlalgos": "0.0.1"})
-    (tmp_path / "old").write_text(f"{header}\nnot a pickle")
-    with pytest.raises(ValueError, match=r"'mlalgos': '0\.0\.1'.*train the model again"):
-        example["load"](tmp_path / "old")
+@pytest.mark.parametrize("library", ["mlalgos", "numpy", "scikit-learn", "python"])
+def test_a_file_from_another_version_is_refused_before_it_is_unpickled(example, tmp_path, library):
+    other = "10.0.0" if library == "mlalgos" else "0.0.1"
+    header = json.dumps(example["versions"]() | {library: other})
+    (tmp_path / "other").write_text(f"{header}\nnot a pickle")
+    with pytest.raises(ValueError, match=f'"{library}": "{other}".*train the model again'):
+        example["load"](tmp_path / "other")
+
+
+def test_a_file_from_an_older_mlalgos_is_loaded(example, tmp_path):
+    model, row = example["train"](), pd.DataFrame([GOOD])
+    header = json.dumps(example["versions"]() | {"mlalgos": "0.0.10"})
+    (tmp_path / "old").write_bytes(header.encode() + b"\n" + pickle.dumps(model))
+    assert_allclose(example["load"](tmp_path / "old").predict_proba(row), model.predict_proba(row))
 
 
 def test_another_kind_of_file_is_refused(example):

@@ -45,7 +45,7 @@ def size_table(size: str) -> str:
         name = label(row)
         if row["reference"] != row["estimator"]:
             name += f" against {row['reference']}"
-        if size in ("large", "extra"):
+        if size in ("large", "awkward", "extra"):
             name += " ({:,} × {:,})".format(*row["shape"])
         ratios = [times(ratio(row, call)) if call in row["seconds"] else "" for call in CALLS]
         quality = AND.join(f"{value:.3g}" for value in row["quality"])
@@ -55,9 +55,15 @@ def size_table(size: str) -> str:
 
 def means_table() -> str:
     means = mean_ratios(results()["rows"])
-    sizes = ("small", "large", "wide", "classes", "real")
+    sizes = ("small", "large", "wide", "classes", "real", "awkward")
     lines = [[size, *(times(means[size][call]) for call in CALLS)] for size in sizes]
     return markdown(["table", *CALLS], lines)
+
+
+def first_use_table() -> str:
+    rows = [row for row in results("performance_first_use")["rows"] if row["compiles"]]
+    lines = [[row["estimator"], f"{row['first']:.1f}", f"{row['later']:.1f}"] for row in rows]
+    return markdown(["estimator", "first process", "each later process"], lines)
 
 
 def pinn_table() -> str:
@@ -86,6 +92,7 @@ class BenchmarkTable(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         (name,) = self.arguments
         special = {"means": means_table, "machine": machine, "pinn": pinn_table, "race": pinn_race}
+        special["first-use"] = first_use_table
         return self.parse_text_to_nodes(special[name]() if name in special else size_table(name))
 
 
@@ -99,7 +106,7 @@ def chart() -> Figure:
             heights = [names.index(label(row)) for row in rows]
             ax.plot([ratio(r, call) for r in rows], heights, marker, ms=5, color=color, label=size)
         ax.axvline(1, color=BLACK, linewidth=1)
-        ax.axvline(2, color=BLACK, linewidth=1, linestyle=":")
+        ax.axvline(2.5, color=BLACK, linewidth=1, linestyle=":")
         ax.set(title=title, xscale="log", ylim=(-0.7, len(names) - 0.3))
         ax.set_xticks([0.5, 1, 2, 5, 20], ["½×", "1×", "2×", "5×", "20×"])
     panels[0].set_yticks(range(len(names)), names, fontsize=9.5)

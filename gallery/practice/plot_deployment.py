@@ -71,6 +71,10 @@ def versions() -> dict[str, str]:
     return found
 
 
+def release(number: str) -> list[int]:
+    return [int(part) for part in number.split(".")]  # As text, "0.10" is less than "0.9".
+
+
 def save(model: Pipeline, path: Path) -> None:
     header = json.dumps(versions()).encode()
     path.write_bytes(header + b"\n" + pickle.dumps(model))
@@ -81,9 +85,11 @@ def load(path: Path) -> Pipeline:
     if not header.startswith(b'{"python"'):
         raise ValueError(f"{path} was not written by save().")
     then, now = json.loads(header), versions()
+    if release(then["mlalgos"]) <= release(now["mlalgos"]):
+        then["mlalgos"] = now["mlalgos"]  # It can read what its earlier releases saved.
     if then != now:
         raise ValueError(
-            f"{path} was saved with {then}, but this is {now}. "
+            f"{path} was saved with {header.decode()}, but this is {json.dumps(now)}. "
             "Install those versions, or train the model again."
         )
     return pickle.loads(pickled)

@@ -35,6 +35,22 @@ def categories(size):
     return halves(np.random.default_rng(0).choice(words, (2 * m, n)), np.zeros(2 * m))
 
 
+@cache
+def one_hot(size):
+    """Ten generated categories of 30 values each, as 300 columns of 0s and 1s."""
+    rng = np.random.default_rng(0)
+    X = (rng.integers(30, size=(6000, 10, 1)) == np.arange(30)).reshape(6000, -1).astype(float)
+    return halves(X, X @ rng.normal(size=300) + rng.normal(size=6000) > 0)
+
+
+@cache
+def seventeen_classes(size):
+    """Generated, with 16 columns of small whole numbers."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(17, size=16_000)
+    return halves(np.round(2 * (correlated(rng, len(y), 16) + rng.normal(size=(17, 16))[y])), y)
+
+
 def held_out_auc(model, X, y):
     return roc_auc_score(y, -model.score_samples(X))
 
@@ -45,22 +61,20 @@ def both(name, **settings):
     return [partial(getattr(module, name), random_state=0, **settings) for module in modules]
 
 
-# An ensemble's time grows in step with its trees, so fewer than the default keep the run short.
 SIZES = ("small", "medium", "wide", "real")
 
 CASES = [
     classifier(*both("DecisionTreeClassifier")),
     Case(*both("DecisionTreeRegressor")),
-    classifier(*both("RandomForestClassifier", n_estimators=20), sizes=(*SIZES, "classes")),
-    Case(*both("RandomForestRegressor", n_estimators=20), sizes=SIZES),
-    classifier(*both("GradientBoostingClassifier", n_estimators=10), sizes=(*SIZES, "classes")),
-    Case(*both("GradientBoostingRegressor", n_estimators=10), sizes=SIZES),
-    # All 100 stages, since the rival spends its first moments on binning the columns.
-    Case(
-        partial(ensemble.GradientBoostingRegressor, random_state=0),
-        partial(sk_ensemble.HistGradientBoostingRegressor, max_depth=3),
-        sizes=("small", "medium"),
-        extra=True,
+    classifier(*both("RandomForestClassifier"), sizes=(*SIZES, "classes")),
+    Case(*both("RandomForestRegressor"), sizes=SIZES),
+    *(
+        classifier(*both(name), data=data, sizes=("awkward",), note=note)
+        for name in ("DecisionTreeClassifier", "RandomForestClassifier")
+        for note, data in {"one-hot": one_hot, "17 classes": seventeen_classes}.items()
+    ),
+    classifier(
+        *both("RandomForestClassifier", n_jobs=2), sizes=("medium",), extra=True, note="2 threads"
     ),
     Case(*both("IsolationForest"), data=anomalies, method="score_samples", quality=held_out_auc),
     transformer(

@@ -5,6 +5,7 @@ import os
 import platform
 from pathlib import Path
 
+import numba
 import numpy as np
 import sklearn
 from threadpoolctl import threadpool_info
@@ -15,7 +16,8 @@ def machine():
     return (
         f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}, {blas['internal_api']} "
         f"({blas.get('architecture')} kernels, {blas['num_threads']} threads), Python "
-        f"{platform.python_version()}, NumPy {np.__version__}, scikit-learn {sklearn.__version__}"
+        f"{platform.python_version()}, NumPy {np.__version__}, Numba {numba.__version__}, "
+        f"scikit-learn {sklearn.__version__}"
     )
 
 

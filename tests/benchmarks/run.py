@@ -70,6 +70,8 @@ def measure(case, size, clock, memory):
     if case.method:
         for call, rows in {"apply": X_test, "one row": X_test[:1]}.items():
             calls[call] = [partial(getattr(model, case.method), rows) for model in models]
+    for ours, _ in calls.values():
+        ours()  # Compiling has a table of its own.
     return {
         "estimator": type(models[0]).__name__,
         "reference": type(models[1]).__name__,
