@@ -2,6 +2,6 @@
 
 from mlalgos.svm.classifier import SVC
 from mlalgos.svm.kernels import Kernel
-from mlalgos.svm.solver import SMOState, choose_partner, move_pair, smo
+from mlalgos.svm.solver import SMOState, smo
 
-__all__ = ["SVC", "Kernel", "SMOState", "choose_partner", "move_pair", "smo"]
+__all__ = ["SVC", "Kernel", "SMOState", "smo"]

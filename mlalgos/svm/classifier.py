@@ -1,7 +1,6 @@
 """The support-vector classifier: one machine for each pair of classes, and a vote."""
 
 from dataclasses import KW_ONLY
-from itertools import islice
 from typing import Literal, Self
 
 import numpy as np
@@ -12,13 +11,14 @@ from mlalgos._internal.moments import EPSILON, centre, mean_squares, varies
 from mlalgos._internal.parameters import Count, NonNegative, Positive
 from mlalgos._internal.validation import Array, ArrayLike, check_size, weigh_classes
 from mlalgos.base import Classifier, all_or_nothing
-from mlalgos.distances import Points, median_row
+from mlalgos.distances import median_row
 from mlalgos.exceptions import ConvergenceWarning, warn
 from mlalgos.svm.kernels import Kernel
 from mlalgos.svm.solver import SMOState, smo
 
 MOST_CLASSES = 1000  # That is half a million pairs.
 MOST_ROUNDING = 0.01  # In a score, whose margin is 1.
+LARGE_TABLE = 250_000  # Entries. Beyond it SMO pauses at every step, so that Ctrl-C is heard.
 
 
 def choose_gamma(gamma: float | str, X: Array) -> float:
@@ -126,6 +126,7 @@ class SVC(Classifier):
         self._shape, self._pairs = self.decision_function_shape, np.triu_indices(K, 1)
         # The linear kernel's boundary does not depend on the origin, but its rounding errors do.
         self._origin = median_row(X) if self.kernel == "linear" else 0.0
+        centred = X - self._origin
         coefficients, ends = np.zeros((K - 1, len(X))), []
         members = [np.flatnonzero(codes == code) for code in range(K)]
         for one, other in zip(*self._pairs, strict=True):
@@ -133,7 +134,7 @@ class SVC(Classifier):
             is_one = codes[rows] == one
             # As in scikit-learn, +1 is a pair's first class, but the second of only two classes.
             signs = np.where(is_one == (K > 2), 1.0, -1.0)
-            end = self._solve(X[rows] - self._origin, signs, limits[rows])
+            end = self._solve(centred[rows], signs, limits[rows])
             coefficients[np.where(is_one, other - 1, one), rows] = end.coefficients
             ends.append((end.bias, end.step))
         self._biases, self.n_iter_ = map(np.array, zip(*ends, strict=True))
@@ -155,9 +156,9 @@ class SVC(Classifier):
 
     def _solve(self, X: Array, signs: Array, limits: Array) -> SMOState:
         """Run SMO on one pair of classes, and warn if it falls short."""
-        cap = self.max_iter or 50_000 + 20 * len(X)
-        states = smo(X, signs, limits, self._kernel, self.tol, self.cache_size)
-        end = last(islice(states, cap + 1))
+        cap, tol = int(self.max_iter or 50_000 + 20 * len(X)), float(self.tol)
+        every_step = X.size > LARGE_TABLE
+        end = last(smo(X, signs, limits, self._kernel, tol, self.cache_size, cap, every_step))
         rounding = EPSILON * np.abs(end.coefficients * self._kernel.diagonal(X)).sum()
         if end.violation > self.tol or rounding > MOST_ROUNDING:
             cause = f" in max_iter={cap} steps" if end.step == cap else ", because of rounding"
@@ -173,16 +174,15 @@ class SVC(Classifier):
         self.support_ = used[np.argsort(codes[used], kind="stable")]
         self.support_vectors_, self.dual_coef_ = X[self.support_], coefficients[:, self.support_]
         self.n_support_, self.intercept_ = np.bincount(codes[used]), self._biases
-        self._points = Points(self.support_vectors_ - self._origin)
         if self.kernel == "linear":
-            self.coef_ = self._weigh(self._points.rows.T).T
+            self.coef_ = self._weigh(self.support_vectors_ - self._origin).T
             self.intercept_ = self._biases - self.coef_ @ self._origin
 
     def _weigh(self, values: Array) -> Array:
-        """Sum ``values``, shape (q, S), with each pair's coefficients: shape (q, pairs)."""
+        """Sum ``values``, shape (S, q), with each pair's coefficients: shape (q, pairs)."""
         ends = self.n_support_.cumsum()
         classes = map(slice, ends - self.n_support_, ends)
-        sums = np.array([self.dual_coef_[:, own] @ values[:, own].T for own in classes])
+        sums = np.array([self.dual_coef_[:, own] @ values[own] for own in classes])
         first, second = self._pairs
         return (sums[first, second - 1] + sums[second, first]).T
 
@@ -193,8 +193,9 @@ class SVC(Classifier):
             return X @ self.coef_.T + self._biases
         self._kernel.diagonal(X)  # Refuses rows that would overflow.
         scores = np.empty((len(X), len(self._biases)))
-        for block in blocks(len(X), len(self.support_)):
-            scores[block] = self._weigh(self._kernel.matrix(X[block], self._points))
+        # Long blocks, since each one prepares the support vectors afresh.
+        for block in blocks(len(X), len(self.support_) // 4 + 1):
+            scores[block] = self._weigh(self._kernel.matrix(self.support_vectors_, X[block]))
         return scores + self._biases
 
     def decision_function(self, X: ArrayLike) -> Array:

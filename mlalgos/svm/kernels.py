@@ -1,18 +1,13 @@
-"""Kernels, and a cache for the rows of a kernel matrix that is too large to hold."""
+"""The kernels: linear, polynomial and radial basis function."""
 
-import functools
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from mlalgos._internal.blocks import blocks
 from mlalgos._internal.validation import Array
-from mlalgos.distances import Points, squared_lengths
+from mlalgos.distances import squared_distances, squared_lengths
 
 LARGEST_KERNEL_VALUE = 1e80  # The solver squares such values and divides them by tiny ones.
-WHOLE_MATRIX_ROWS = 1500  # Up to here, computing every row at once beats computing some singly.
 
 
 @dataclass(frozen=True)
@@ -29,7 +24,7 @@ class Kernel:
     --------
     >>> import numpy as np
     >>> X = np.array([[1.0, 0.0], [1.0, 2.0]])
-    >>> Kernel("poly", degree=2).matrix(X, Points(X))
+    >>> Kernel("poly", degree=2).matrix(X, X)
     array([[ 1.,  1.],
            [ 1., 25.]])
     """
@@ -39,47 +34,30 @@ class Kernel:
     degree: int = 3
     coef0: float = 0.0
 
-    def matrix(self, A: Array, points: Points) -> Array:
-        """The kernel between each row of ``A``, shape (q, n), and each point: shape (q, m)."""
-        if self.name == "rbf":
-            return np.exp(-self.gamma * points.squared_distances(A))
-        return self.from_products(A @ points.rows.T)
-
-    def from_products(self, products: Array) -> Array:
-        """The linear or polynomial kernel, given the plain dot products."""
+    def matrix(self, U: Array, X: Array) -> Array:
+        """k(u, x) for every row u of ``U`` and every row x of ``X``: shape (len(U), len(X))."""
+        if self.name == "linear":
+            return U @ X.T
         if self.name == "poly":
-            return (self.gamma * products + self.coef0) ** self.degree
-        return products
+            return (self.gamma * (U @ X.T) + self.coef0) ** self.degree
+        return np.exp(-self.gamma * squared_distances(U, X))
+
+    def as_polynomial(self) -> tuple[float, float, int]:
+        """Its gamma, coef0 and degree. The linear kernel is a polynomial too."""
+        if self.name == "linear":
+            return 1.0, 0.0, 1
+        return float(self.gamma), float(self.coef0), int(self.degree)
 
     def diagonal(self, X: Array) -> Array:
         """The kernel between each row and itself, shape (m,). It refuses values that overflow."""
         if self.name == "rbf":
             return np.ones(len(X))
+        gamma, coef0, degree = self.as_polynomial()
         with np.errstate(over="ignore"):
-            diagonal = self.from_products(squared_lengths(X))
+            diagonal = (gamma * squared_lengths(X) + coef0) ** degree
         if diagonal.max() > LARGEST_KERNEL_VALUE:
             raise ValueError(
                 f"The {self.name} kernel reaches {diagonal.max():.0e} on X, which is too large to "
                 "compute with. Scale the columns, and look for wild values."
             )
         return diagonal
-
-
-def is_held_whole(m: int, megabytes: float) -> bool:
-    """Whether the kernel matrix of ``m`` rows is computed all at once."""
-    return m <= WHOLE_MATRIX_ROWS and 8 * m * m <= megabytes * 2**20
-
-
-def kernel_rows(kernel: Kernel, X: Array, megabytes: float) -> Callable[[Any], Array]:
-    """A function from i to row i of the kernel matrix, which keeps the rows used most recently.
-
-    If the matrix :func:`is_held_whole`, i may also be a mask of several rows.
-    """
-    m, points = len(X), Points(X)
-    if is_held_whole(m, megabytes):
-        K = np.empty((m, m))
-        for block in blocks(m, m):
-            K[block] = kernel.matrix(X[block], points)
-        return K.__getitem__
-    capacity = int(min(megabytes * 2**20 / (8 * m), m))
-    return functools.lru_cache(capacity)(lambda i: kernel.matrix(X[i : i + 1], points)[0])

@@ -4,23 +4,27 @@ When columns differ in scale, pairs alone zigzag for millions of steps. The name
 :mod:`mlalgos.svm.solver`: kernel matrix K, coefficients c, residuals r.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from mlalgos._internal.validation import Array
+from mlalgos.svm.table import KernelTable, row
 
 FLATTEST = 1e-100  # Stands in for the zero curvature between equal rows: the box ends that step.
 DAMPING = 1e-13  # Of K's diagonal. It keeps the system solvable when rows depend on each other.
 MOST_SLIDING = 200  # Rows. A slide's cost grows as the cube of their number.
+NARROW_BOX = 100  # The most that one row can add to its own score.
+NO_LIMIT = 10**9  # Steps.
 
 
-def levelling_move(
-    K: Array, r: Array, damping: Array | float = 0.0, total: float = 0.0
-) -> tuple[Array, float]:
+def slide_times(K: KernelTable, C: float | Array) -> range:
+    """The steps after which to slide. In narrow boxes, pairs alone usually finish sooner."""
+    return range(1000 if (C * K.diagonal).max() <= NARROW_BOX else 50, NO_LIMIT, 50)
+
+
+def levelling_move(K: Array, r: Array, damping: Array | float = 0.0) -> tuple[Array, float]:
     r"""The move :math:`s` that makes all the residuals :math:`r - Ks` equal, and their value.
 
-    It adds up to ``total``, and leads to the top of the dual, boxes aside. Where rows depend on
+    It adds up to 0, and leads to the top of the dual, boxes aside. Where rows depend on
     each other the top is a ridge: ``damping``, added to K's diagonal, gives it a summit.
 
     Examples
@@ -33,9 +37,9 @@ def levelling_move(
     system = np.ones((len(r) + 1, len(r) + 1))
     system[:-1, :-1], system[-1, -1] = K, 0
     np.fill_diagonal(system[:-1, :-1], K.diagonal() + damping)
-    solution = np.linalg.solve(system, np.concatenate([r, [total]]))
+    solution = np.linalg.solve(system, np.append(r, 0))
     move = solution[:-1]
-    move[np.abs(move).argmax()] += total - move.sum()  # Rounding must not spoil the sum.
+    move[np.abs(move).argmax()] -= move.sum()  # Rounding must not spoil the sum.
     return move, float(solution[-1])
 
 
@@ -56,13 +60,12 @@ def slide(K: Array, r: Array, c: Array, lower: Array, upper: Array) -> Array:
     return c.clip(lower, upper)
 
 
-def slide_free_rows(
-    row: Callable[[int], Array], r: Array, c: Array, lower: Array, upper: Array
-) -> tuple[Array, Array]:
-    """The coefficients and residuals after a :func:`slide`, if few enough rows are free."""
+def slide_free_rows(K: KernelTable, c: Array, r: Array, lower: Array, upper: Array) -> None:
+    """Change ``c`` and ``r`` by a :func:`slide`, if few enough rows are free."""
     free = np.flatnonzero((lower < c) & (c < upper))
-    if not 2 < len(free) <= MOST_SLIDING:
-        return c, r
-    K, moved = np.array([row(i)[free] for i in free.tolist()]), c.copy()
-    moved[free] = slide(K, r[free], c[free], lower[free], upper[free])
-    return moved, r - sum((moved[i] - c[i]) * row(i) for i in free.tolist())
+    if 2 < len(free) <= MOST_SLIDING:
+        among_free = np.array([row(K, i)[free] for i in free.tolist()])
+        moved = slide(among_free, r[free], c[free], lower[free], upper[free])
+        for i, change in zip(free.tolist(), moved - c[free], strict=True):
+            r -= change * row(K, i)
+        c[free] = moved

@@ -6,17 +6,15 @@ The gradient is :math:`r = y - Kc`: the residuals of a model that has no bias.
 """
 
 from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.compiled import compiled
 from mlalgos._internal.validation import Array
-from mlalgos.svm.kernels import Kernel, kernel_rows
-from mlalgos.svm.leap import leap, suits_a_leap
-from mlalgos.svm.slide import FLATTEST, slide_free_rows
-
-SLIDE_EVERY = 50  # Steps.
+from mlalgos.svm.kernels import Kernel
+from mlalgos.svm.slide import FLATTEST, NO_LIMIT, slide_free_rows, slide_times
+from mlalgos.svm.table import KernelTable, kernel_table, row
 
 
 class SMOState(NamedTuple):
@@ -33,49 +31,93 @@ class SMOState(NamedTuple):
     violation: float
     """How far that least exceeds that most. At the optimum it is 0 or less."""
     pair: tuple[int, int]
-    """The rows that the next step moves."""
+    """The rows that the next step moves, unless a slide comes first."""
 
 
-def choose_partner(gaps: Array, curvatures: Array) -> int:
-    r"""The row whose step would raise the dual most, box aside: by gap² / (2 curvature).
+@compiled
+def curvature(K_ii: float, K_ij: float, K_jj: float) -> float:
+    """The h of a pair of rows. For equal rows it is tiny, not zero, since we divide by it."""
+    return max(K_ii - 2 * K_ij + K_jj, FLATTEST)
 
-    ``gaps``, shape (m,), holds :math:`r_i - r_j` for each row :math:`j`, or :math:`-\infty` if
-    :math:`c_j` cannot fall. ``curvatures`` holds :math:`K_{ii} + K_{jj} - 2K_{ij}`.
+
+@compiled
+def choose_first(c: Array, r: Array, upper: Array) -> int:
+    """Of the rows whose coefficient can rise, the one with the largest residual."""
+    best, best_residual = 0, -np.inf
+    for i in range(len(c)):
+        if c[i] < upper[i] and r[i] > best_residual:
+            best, best_residual = i, r[i]
+    return best
+
+
+@compiled
+def choose_partner(
+    i: int, K_i: Array, diagonal: Array, c: Array, r: Array, lower: Array
+) -> tuple[int, float]:
+    """Of the rows whose coefficient can fall, the one that gains most. Also their largest gap."""
+    best, best_gain, violation = i, 0.0, -np.inf
+    for j in range(len(c)):
+        if c[j] > lower[j]:
+            gap = r[i] - r[j]
+            violation = max(violation, gap)
+            if gap > 0:
+                gain = gap**2 / (2 * curvature(K_i[i], K_i[j], diagonal[j]))
+                if gain > best_gain:
+                    best, best_gain = j, gain
+    return best, violation
+
+
+@compiled
+def move_pair(
+    i: int, j: int, K_i: Array, K_j: Array, c: Array, r: Array, lower: Array, upper: Array
+) -> None:
+    """Raise ``c[i]`` and lower ``c[j]`` by the best step that their boxes allow. Update ``r``.
 
     Examples
     --------
     >>> import numpy as np
-    >>> choose_partner(np.array([-3.0, 2.0, 1.0]), curvatures=np.array([1.0, 8.0, 1.0]))
-    2
+    >>> K, c, r = np.array([[1.0, 3], [3, 9]]), np.zeros(2), np.array([-1.0, 1])
+    >>> move_pair(1, 0, K[1], K[0], c, r, lower=np.array([-9.0, 0]), upper=np.array([0.0, 9]))
+    >>> c, r
+    (array([-0.5,  0.5]), array([-2., -2.]))
     """
-    return int((gaps * np.abs(gaps) / curvatures).argmax())
-
-
-def move_pair(c: Array, i: int, j: int, wanted: float, lower: Array, upper: Array) -> Array:
-    """Raise ``c[i]`` and lower ``c[j]`` by ``wanted``, or by as much as their boxes allow.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> move_pair(np.zeros(2), 0, 1, 5.0, lower=np.array([0, -2]), upper=np.array([3, 0]))
-    array([ 2., -2.])
-    """
+    h = curvature(K_i[i], K_i[j], K_j[j])
     room_i, room_j = upper[i] - c[i], c[j] - lower[j]
-    step = min(wanted, room_i, room_j)
-    c = c.copy()
+    delta = min((r[i] - r[j]) / h, room_i, room_j)
     # Land on a wall exactly: rounding must not leave a sliver of room.
-    c[i] = upper[i] if step == room_i else c[i] + step
-    c[j] = lower[j] if step == room_j else c[j] - step
-    return c
+    c[i] = upper[i] if delta == room_i else c[i] + delta
+    c[j] = lower[j] if delta == room_j else c[j] - delta
+    for other in range(len(r)):
+        r[other] -= delta * (K_i[other] - K_j[other])
+
+
+@compiled
+def take_steps(
+    K: KernelTable, c: Array, r: Array, lower: Array, upper: Array, tol: float, steps: int
+) -> tuple[int, tuple[int, int], float]:
+    """Move up to ``steps`` pairs. Return how many were moved, the next pair, and the violation."""
+    taken = 0
+    while True:
+        i = choose_first(c, r, upper)
+        K_i = row(K, i)
+        j, violation = choose_partner(i, K_i, K.diagonal, c, r, lower)
+        if violation <= tol or taken == steps:
+            return taken, (i, j), violation
+        move_pair(i, j, K_i, row(K, j), c, r, lower, upper)
+        taken += 1
 
 
 def smo(
-    X: Array, y: Array, C: float | Array, kernel: Kernel, tol: float = 1e-3, cache_size: float = 200
+    X: Array,
+    y: Array,
+    C: float | Array,
+    kernel: Kernel,
+    tol: float = 1e-3,
+    cache_size: float = 200,
+    max_iter: int = NO_LIMIT,
+    every_step: bool = True,
 ) -> Iterator[SMOState]:
     """Yield the state at the start and after each step, until the KKT conditions hold to ``tol``.
-
-    A step moves one pair of coefficients. Every 50 steps, those that are clear of their walls also
-    move together, which ends any zigzag. It has no cap of its own.
 
     Parameters
     ----------
@@ -91,6 +133,10 @@ def smo(
         The largest violation that counts as optimal.
     cache_size : float
         Megabytes for rows of the kernel matrix.
+    max_iter : int
+        The most steps.
+    every_step : bool
+        If false it takes the same steps, but yields only before a slide and at the end.
 
     Examples
     --------
@@ -99,26 +145,17 @@ def smo(
     >>> last.coefficients, last.bias
     (array([-0.5,  0.5,  0. ]), -2.0)
     """
-    diagonal = kernel.diagonal(X)
-    row = kernel_rows(kernel, X, cache_size)  # row(i) is row i of K.
+    K = kernel_table(kernel, X, cache_size)
     lower, upper = np.minimum(C * y, 0.0), np.maximum(C * y, 0.0)
-    c, r = np.zeros(len(y)), y.astype(float)
-    for step in count():
-        can_rise, can_fall = c < upper, c > lower
-        i = int(np.where(can_rise, r, -np.inf).argmax())
-        gaps = np.where(can_fall, r[i] - r, -np.inf)
-        h = np.maximum(diagonal[i] + diagonal - 2 * row(i), FLATTEST)
-        j = choose_partner(gaps, h)
-
-        violation = float(gaps.max())
+    c, r, step = np.zeros(len(y)), y.astype(float), 0
+    slides = slide_times(K, C)
+    for pause in range(max_iter + 1) if every_step else slides:
+        steps = min(pause, max_iter) - step
+        taken, (i, j), violation = take_steps(K, c, r, lower, upper, tol, steps)
+        step += taken
         bias = float(r[i] - violation / 2)
-        yield SMOState(step, c, r, bias, violation, (i, j))
-        if violation <= tol:
+        yield SMOState(step, c.copy(), r.copy(), bias, violation, (i, j))
+        if violation <= tol or step == max_iter:
             return
-
-        old, c = c, move_pair(c, i, j, gaps[j] / h[j], lower, upper)
-        r = r - (c[i] - old[i]) * row(i) - (c[j] - old[j]) * row(j)
-        if step == 0 and suits_a_leap(X, kernel, cache_size):
-            c, r = leap(row, r, c, lower, upper, tol)
-        if (step + 1) % SLIDE_EVERY == 0:
-            c, r = slide_free_rows(row, r, c, lower, upper)
+        if step in slides:
+            slide_free_rows(K, c, r, lower, upper)

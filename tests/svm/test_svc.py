@@ -1,5 +1,6 @@
 import tracemalloc
 from itertools import pairwise
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -13,8 +14,10 @@ from mlalgos.datasets import load_breast_cancer, load_digits
 from mlalgos.exceptions import ConvergenceWarning
 from mlalgos.svm import SVC, Kernel, smo
 from mlalgos.svm.slide import levelling_move
+from mlalgos.svm.table import kernel_table, row
 
 kernels = pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+early_slides = patch("mlalgos.svm.solver.slide_times", lambda K, C: range(20, 10**9, 50))
 SHAPE = {"gamma": 0.3, "coef0": 1.0, "degree": 3}
 
 
@@ -74,23 +77,45 @@ def test_attributes_and_scores_are_scikit_learns(rng, kernel, classes, class_wei
     st.sampled_from([0.01, 1, 1000]),
     st.sampled_from([1e-4, 0.05, 5]),
 )
-def test_leaps_and_slides_keep_the_constraints_and_the_residuals(seed, m, C, gamma):
+def test_slides_keep_the_constraints_and_the_residuals(seed, m, C, gamma):
     X, y = overlapping(np.random.default_rng(seed), m, 12)
     X = X[np.arange(m) % 9] if seed % 3 == 0 else X  # Repeated rows, with both labels.
     signs, K = 2 * y - 1, pairwise_kernels(X, metric="rbf", gamma=gamma)
-    _, leapt, *later = smo(X, signs, C, Kernel("rbf", gamma))
-    assert signs @ leapt.coefficients - leapt.coefficients @ K @ leapt.coefficients / 2 > 0
-    for state in [leapt, *later[-1:]]:
+    with early_slides:
+        _, first, *later = smo(X, signs, C, Kernel("rbf", gamma))
+        assert_kkt(SVC(C=C, gamma=gamma).fit(X, y), X, y)
+    assert signs @ first.coefficients - first.coefficients @ K @ first.coefficients / 2 > 0
+    for state in [first, *later[-1:]]:
         assert_allclose(state.residuals, signs - K @ state.coefficients, atol=1e-7)
-    assert_kkt(SVC(C=C, gamma=gamma).fit(X, y), X, y)
 
 
-def test_a_leap_replaces_most_steps_on_the_digits():
+def test_the_digits_take_about_as_many_steps_as_in_libsvm():
     X, y = load_digits(return_X_y=True)
     X, y = X[y < 4], y[y < 4]
     ours, theirs = SVC(gamma=1e-3).fit(X, y), reference.SVC(gamma=1e-3).fit(X, y)
-    assert ours.n_iter_.sum() < theirs.n_iter_.sum() / 10
+    assert ours.n_iter_.sum() == pytest.approx(theirs.n_iter_.sum(), rel=0.1)
     assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=2e-3)
+
+
+@kernels
+@pytest.mark.parametrize("megabytes", [1e-9, 1e-3, 1])
+def test_cached_rows_are_those_of_the_kernel_matrix(rng, kernel, megabytes):
+    X, _ = overlapping(rng, 30)
+    expected = pairwise_kernels(X, metric=kernel, filter_params=True, **SHAPE)
+    assert_allclose(Kernel(kernel, **SHAPE).matrix(X, X), expected)
+    K = kernel_table(Kernel(kernel, **SHAPE), X, megabytes)
+    assert_allclose(K.diagonal, expected.diagonal())
+    for i, j in rng.integers(30, size=(100, 2)):
+        assert_allclose([row(K, i), row(K, j)], expected[[i, j]])
+
+
+def test_pausing_at_every_step_changes_no_step():
+    X, y = load_breast_cancer(return_X_y=True)
+    problem = X, 2 * y - 1, 1.0, Kernel()
+    *_, watched = smo(*problem, max_iter=1234)
+    *_, hurried = smo(*problem, max_iter=1234, every_step=False)
+    assert watched.step == hurried.step == 1234
+    assert_array_equal(watched.coefficients, hurried.coefficients)
 
 
 def test_the_levelling_move_makes_the_residuals_equal(rng):
@@ -156,6 +181,13 @@ def test_the_linear_kernel_converges_on_raw_measurements():
     model = SVC(kernel="linear").fit(X, y)
     assert_kkt(model, X, y)
     assert model.n_iter_ < 10_000  # Pairs alone take millions of steps.
+
+
+@pytest.mark.parametrize("m, n", [(800, 12), (200, 40)])
+def test_the_linear_kernel_converges_on_columns_of_many_scales(rng, m, n):
+    X, y = overlapping(rng, m, n)
+    X, y = X * np.logspace(-1, 3, n), y ^ (rng.random(m) < 0.2)
+    assert_kkt(SVC(kernel="linear").fit(X, y), X, y)
 
 
 def test_hopeless_scales_and_the_cap_warn(rng):
