@@ -61,7 +61,7 @@ def test_moving_a_columns_origin_changes_nothing(kind, seed, origin):
 @each(
     *("LinearRegression", "GradientDescentRegressor", "GaussianNB", "GaussianDetector"),
     *("DecisionTree", "RandomForest", "GradientBoosting", "IsolationForest", "GaussianMixture"),
-    "StandardScaler",
+    *("HistGradientBoosting", "StandardScaler"),
 )
 @few
 @given(seed=seeds, unit=per_column(1e-9, 1e9, 0.3048, 1))
@@ -79,7 +79,8 @@ def test_one_unit_for_all_columns_changes_no_distance_method(kind, seed, unit):
 
 
 @each("LinearRegression", "Ridge", "Lasso", "GradientDescentRegressor", "KNeighborsRegressor",
-      "DecisionTreeRegressor", "RandomForestRegressor", "GradientBoostingRegressor")  # fmt: skip
+      "DecisionTreeRegressor", "RandomForestRegressor", "GradientBoostingRegressor",
+      "HistGradientBoostingRegressor")  # fmt: skip
 @few
 @given(seed=seeds)
 def test_moving_the_targets_origin_moves_the_predictions(kind, seed):
@@ -152,7 +153,7 @@ def test_an_awkward_table_gives_finite_answers_and_no_numpy_warning(kind, change
 # In the others, one more column changes the random draws, or where a descent stops.
 @each(
     *("LinearRegression", "Ridge", "Lasso", "LogisticRegression", "GaussianNB", "GaussianMixture"),
-    *("KNeighbors", "SVC", "KMeans", "DBSCAN"),
+    *("KNeighbors", "SVC", "KMeans", "DBSCAN", "HistGradientBoosting"),
 )
 @few
 @given(seed=seeds, constant=st.sampled_from([0.1, 1.7e9, 0]))

@@ -116,14 +116,16 @@ def check_finite(array: Array, values: ArrayLike, name: str) -> None:
         raise ValueError(f"{name} has {shown}{where}. Values must lie within ±{LARGEST_VALUE:g}.")
 
 
-def as_numbers(values: ArrayLike, name: str) -> Array:
-    """``values`` as a finite float64 array with any number of dimensions."""
+def as_numbers(values: ArrayLike, name: str, *, allow_gaps: bool = False) -> Array:
+    """``values`` as a finite float64 array of any shape. On request, missing values become NaN."""
     if hasattr(values, "iloc") and values.ndim == 2:
         # NumPy would box every entry of a pandas frame that mixes flags and numbers.
         numeric = all(dtype.kind in NUMERIC_KINDS for dtype in values.dtypes)
         array = values.to_numpy(dtype=float) if numeric else values.to_numpy(dtype=object)
     else:
         array = as_mixed(values, name)
+    if allow_gaps and array.dtype == object:
+        array = np.where(np.vectorize(is_missing, otypes=[bool])(array), np.nan, array)
     kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
     if any(issubclass(kind, complex | np.complexfloating) for kind in kinds):
         raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
@@ -131,7 +133,7 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
     if array.size and (not numeric or array.dtype.kind == "m"):
         refuse_entry(array, values, name)
     array = array.astype(float, copy=False)
-    check_finite(array, values, name)
+    check_finite(np.where(np.isnan(array), 0, array) if allow_gaps else array, values, name)
     return array
 
 
@@ -167,6 +169,13 @@ def as_table(X: ArrayLike, name: str = "X", *, keep_float32: bool = False) -> Ar
     """``X`` as a finite array of shape (m, n): float64, or on request float32 if it was."""
     table = as_floats(X, name) if keep_float32 else as_numbers(X, name)
     check_table_shape(table.shape, name)
+    return table
+
+
+def as_table_with_gaps(X: ArrayLike) -> Array:
+    """As :func:`as_table`, with NaN for each missing value: NaN, ``None`` or pandas' ``NA``."""
+    table = as_numbers(X, "X", allow_gaps=True)
+    check_table_shape(table.shape, "X")
     return table
 
 

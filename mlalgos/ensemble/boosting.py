@@ -1,89 +1,98 @@
 """Gradient boosting: small trees, each fitted to what the earlier ones got wrong."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, replace
-from typing import NamedTuple, Self
+from dataclasses import KW_ONLY
+from typing import Self
 
 import numpy as np
 
-from mlalgos._internal.moments import EPSILON, centre
+from mlalgos._internal.compiled import contiguous
 from mlalgos._internal.parameters import Count
 from mlalgos._internal.score_classifier import ScoreClassifier, class_probabilities
 from mlalgos._internal.validation import Array, ArrayLike, as_targets, row_weights
-from mlalgos.base import Regressor, all_or_nothing
+from mlalgos.base import Estimator, Regressor, all_or_nothing
+from mlalgos.ensemble.stages import LogLoss, Loss, SquaredError, boost, constant_scores
 from mlalgos.tree import DecisionTreeRegressor, RankedTable, Tree
 from mlalgos.tree.base import Portion, TreeModel, gain_by_feature
 from mlalgos.tree.structure import leaf_totals
 
-TINY = np.finfo(float).tiny
-LONGEST_STEP = 2.0  # The most that one stage may add to a class's score.
+
+class Boosted(Estimator):
+    """A model whose scores are a baseline, plus a share of the leaf values of many trees."""
+
+    _: KW_ONLY
+    learning_rate: Portion = 0.1
+
+    def _read_targets(self, y: ArrayLike, m: int) -> tuple[Array, Loss]:
+        """The targets, with a column for each score, and the loss that suits them."""
+        raise NotImplementedError
+
+    def _start_scores(self, y: Array, loss: Loss, weights: Array) -> Array:
+        """Remember the baseline and the learning rate. Return the training rows' first scores."""
+        self.baseline_, self._rate = loss.baseline(y, weights), self.learning_rate
+        return constant_scores(self.baseline_, len(y))
+
+    def _stage_trees(self) -> list[list[Tree]]:
+        """For each stage, the tree of each score."""
+        raise NotImplementedError
+
+    def _read_for_trees(self, X: ArrayLike) -> Array:
+        """New rows, as the table that the trees ask about."""
+        return contiguous(self._read(X))
+
+    def _steps(self, stages: list[list[Tree]], table: Array) -> Array:
+        """What some stages add to the scores of the rows of ``table``."""
+        totals = [leaf_totals(trees, table) for trees in zip(*stages, strict=True)]
+        return self._rate * np.hstack(totals)
+
+    def _scores(self, X: ArrayLike) -> Array:
+        table = self._read_for_trees(X)
+        return self.baseline_ + self._steps(self._stage_trees(), table)
+
+    def _staged_scores(self, X: ArrayLike) -> Iterator[Array]:
+        table, steps = self._read_for_trees(X), np.zeros(1)
+        for trees in self._stage_trees():
+            steps = steps + self._steps([trees], table)
+            yield self.baseline_ + steps
 
 
-class Stage(NamedTuple):
-    """One step of boosting: its trees, and the training rows' scores and loss after it."""
+class BoostedRegressor(Boosted, Regressor):
+    """Boosting of the squared error: the score is the prediction."""
 
-    trees: list[Tree]
-    scores: Array
-    loss: float
+    def _read_targets(self, y: ArrayLike, m: int) -> tuple[Array, Loss]:
+        return as_targets(y, m)[:, None], SquaredError()
 
+    def predict(self, X: ArrayLike) -> Array:
+        """The prediction after the last stage, shape (m,)."""
+        return self._scores(X)[:, 0]
 
-def newton_leaves(leaf: Array, residuals: Array, p: Array, weights: Array, limit: float) -> Array:
-    r"""One Newton step on the log loss for each leaf: minus the slope, over the curvature.
-
-    .. math:: v = \frac{\sum_i (y_i - p_i)}{\sum_i p_i (1 - p_i)}
-
-    Parameters
-    ----------
-    leaf, residuals, p, weights : arrays of shape (m,)
-        Each row's leaf, its :math:`y_i - p_i`, its probability and its weight in the sums.
-    limit : float
-        The longest step. Where the model is sure and wrong the loss is almost straight, and
-        Newton's step would be enormous.
-
-    Examples
-    --------
-    >>> p, y = np.full(3, 0.5), np.array([1, 1, 0])
-    >>> newton_leaves(np.array([0, 1, 1]), y - p, p, np.ones(3), limit=20)
-    array([2., 0.])
-    """
-    pull = np.bincount(leaf, weights * residuals)
-    curvature = np.bincount(leaf, weights * p * (1 - p))
-    return pull / np.maximum(curvature, np.abs(pull) / limit + TINY)
+    def staged_predict(self, X: ArrayLike) -> Iterator[Array]:
+        """Yield the prediction after each stage."""
+        return (scores[:, 0] for scores in self._staged_scores(X))
 
 
-class GradientBoosting(TreeModel):
-    """What the classifier and the regressor have in common."""
+class BoostedClassifier(Boosted, ScoreClassifier):
+    """Boosting of the log loss: the scores go through a sigmoid or a softmax."""
+
+    def _read_targets(self, y: ArrayLike, m: int) -> tuple[Array, Loss]:
+        return self._indicators(self._read_classes(y, m)).reshape(m, -1), LogLoss()
+
+    def staged_predict_proba(self, X: ArrayLike) -> Iterator[Array]:
+        """Yield the probabilities after each stage."""
+        return map(class_probabilities, self._staged_scores(X))
+
+    def staged_predict(self, X: ArrayLike) -> Iterator[Array]:
+        """Yield the predicted classes after each stage."""
+        return map(self._winners, self._staged_scores(X))
+
+
+class GradientBoosting(Boosted, TreeModel):
+    """Boosting with trees that try every threshold."""
 
     _: KW_ONLY
     n_estimators: Count = 100
-    learning_rate: Portion = 0.1
     subsample: Portion = 1.0
     max_depth: Count | None = 3
-
-    def _start(self, y: ArrayLike, weights: Array) -> tuple[Array, Array]:
-        """The targets, with a column for each score, and the best constant scores."""
-        raise NotImplementedError
-
-    def _compare(self, targets: Array, scores: Array) -> tuple[Array, Array]:
-        """What the scores predict for each column of ``targets``, and each row's loss."""
-        raise NotImplementedError
-
-    def _set_leaves(self, tree: Tree, leaf: Array, r: Array, p: Array, weights: Array) -> Tree:
-        return tree  # For squared error, the mean residual is already the best step.
-
-    def _stages(self, X: Array, targets: Array, start: Array, weights: Array) -> Iterator[Stage]:
-        """Add one tree to each column of scores, ``n_estimators`` times."""
-        table, rng = RankedTable(X), np.random.default_rng(self.random_state)
-        scores = np.tile(start, (len(X), 1))
-        predicted, _ = self._compare(targets, scores)
-        for _ in range(self.n_estimators):
-            residuals, bag = (targets - predicted).T, self._subsample(weights, rng)
-            trees = [self._grow(table, r, bag, "squared_error", rng) for r in residuals]
-            for k, leaf in enumerate([tree.apply(X) for tree in trees]):
-                trees[k] = self._set_leaves(trees[k], leaf, residuals[k], predicted[:, k], bag)
-                scores[:, k] += self.learning_rate * trees[k].value.take(leaf)
-            predicted, losses = self._compare(targets, scores)
-            yield Stage(trees, scores.copy(), float(losses @ (bag / bag.sum())))
 
     def _subsample(self, weights: Array, rng: np.random.Generator) -> Array:
         """The weights, with 0 for the rows that this stage leaves out."""
@@ -97,28 +106,29 @@ class GradientBoosting(TreeModel):
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike = None) -> Self:
         """Run all the stages on ``X``, shape (m, n)."""
-        X = self._start_fit(X)
+        X = contiguous(self._start_fit(X))
         weights = row_weights(sample_weight, len(X))
-        targets, self.baseline_ = self._start(y, weights)
-        stages = self._stages(X, targets, self.baseline_, weights)
-        rows, losses = zip(*((stage.trees, stage.loss) for stage in stages), strict=True)
-        self.train_score_, self._rate = np.array(losses), self.learning_rate
-        members = DecisionTreeRegressor._members(self, [tree for row in rows for tree in row])
-        self.estimators_ = np.array(members, dtype=object).reshape(len(rows), -1)
+        y, loss = self._read_targets(y, len(X))
+        table, rng = RankedTable(X), np.random.default_rng(self.random_state)
+
+        def fit_tree(r: Array, _: Array, bag: Array) -> tuple[Tree, Array]:
+            tree = self._grow(table, r, bag, "squared_error", rng)
+            return tree, tree.apply(X)
+
+        z = self._start_scores(y, loss, weights)
+        bags = (self._subsample(weights, rng) for _ in range(self.n_estimators))
+        trees, losses = [], []
+        for stage in boost(z, y, loss, fit_tree, bags, self.learning_rate):
+            trees += stage.trees
+            losses.append(stage.loss)
+        # The squared error is reported without its half.
+        self.train_score_ = np.array(losses) * (2 if isinstance(loss, SquaredError) else 1)
+        members = DecisionTreeRegressor._members(self, trees)
+        self.estimators_ = np.array(members, dtype=object).reshape(len(losses), -1)
         return self
 
-    def _scores(self, X: ArrayLike) -> Array:
-        X = self._read(X)
-        columns = ([member.tree_ for member in column] for column in self.estimators_.T)
-        return self.baseline_ + self._rate * np.hstack([leaf_totals(trees, X) for trees in columns])
-
-    def _staged_scores(self, X: ArrayLike) -> Iterator[Array]:
-        X = self._read(X)
-        steps = np.zeros((len(X), len(self.baseline_)))
-        for stage in self.estimators_:
-            for k, member in enumerate(stage):
-                steps[:, k] += member.tree_.value.take(member.tree_.apply(X))
-            yield self.baseline_ + self._rate * steps
+    def _stage_trees(self) -> list[list[Tree]]:
+        return [[member.tree_ for member in stage] for stage in self.estimators_.tolist()]
 
     @property
     def feature_importances_(self) -> Array:
@@ -128,7 +138,7 @@ class GradientBoosting(TreeModel):
         return gain_by_feature(trees, self.n_features_in_)
 
 
-class GradientBoostingRegressor(GradientBoosting, Regressor):
+class GradientBoostingRegressor(GradientBoosting, BoostedRegressor):
     r"""Start from the mean, and add small trees that are fitted to the residuals.
 
     .. math:: f^{(t)} = f^{(t-1)} + \alpha\, h_t,
@@ -165,23 +175,8 @@ class GradientBoostingRegressor(GradientBoosting, Regressor):
     [[4.0, 12.0], [2.0, 14.0], [1.0, 15.0]]
     """
 
-    def _start(self, y: ArrayLike, weights: Array) -> tuple[Array, Array]:
-        targets = as_targets(y, len(weights))[:, None]
-        return targets, centre(targets, weights)[1]
 
-    def _compare(self, targets: Array, scores: Array) -> tuple[Array, Array]:
-        return scores, (targets - scores)[:, 0] ** 2
-
-    def predict(self, X: ArrayLike) -> Array:
-        """The prediction after the last stage, shape (m,)."""
-        return self._scores(X)[:, 0]
-
-    def staged_predict(self, X: ArrayLike) -> Iterator[Array]:
-        """Yield the prediction after each stage."""
-        return (scores[:, 0] for scores in self._staged_scores(X))
-
-
-class GradientBoostingClassifier(GradientBoosting, ScoreClassifier):
+class GradientBoostingClassifier(GradientBoosting, BoostedClassifier):
     """Boost the scores inside a sigmoid or a softmax, so as to lower the log loss.
 
     Each stage fits one tree to each class's residuals, or one in all for two classes, and sets its
@@ -203,30 +198,3 @@ class GradientBoostingClassifier(GradientBoosting, ScoreClassifier):
     >>> model.predict_proba([[3.5]]).round(3)
     array([[0., 1.]])
     """
-
-    def _start(self, y: ArrayLike, weights: Array) -> tuple[Array, Array]:
-        codes = self._read_classes(y, len(weights))
-        targets = self._indicators(codes).reshape(len(codes), -1) == 1
-        log_shares = np.log(np.maximum(np.bincount(codes, weights) / weights.sum(), EPSILON))
-        binary = targets.shape[1] == 1
-        return targets, np.diff(log_shares) if binary else log_shares - log_shares.mean()
-
-    def _compare(self, targets: Array, scores: Array) -> tuple[Array, Array]:
-        p = class_probabilities(scores)
-        binary = targets.shape[1] == 1
-        p_true = np.where(targets[:, 0], p[:, 1], p[:, 0]) if binary else p[targets]
-        return p[:, 1:] if binary else p, -np.log(np.maximum(p_true, TINY))
-
-    def _set_leaves(self, tree: Tree, leaf: Array, r: Array, p: Array, weights: Array) -> Tree:
-        K = len(self.classes_)
-        shrink = 1 if K == 2 else (K - 1) / K
-        steps = newton_leaves(leaf, r, p, weights, LONGEST_STEP / self.learning_rate / shrink)
-        return replace(tree, value=shrink * steps[:, None, None])
-
-    def staged_predict_proba(self, X: ArrayLike) -> Iterator[Array]:
-        """Yield the probabilities after each stage."""
-        return map(class_probabilities, self._staged_scores(X))
-
-    def staged_predict(self, X: ArrayLike) -> Iterator[Array]:
-        """Yield the predicted classes after each stage."""
-        return map(self._winners, self._staged_scores(X))

@@ -29,6 +29,8 @@ def make(kind):
     model = kind()
     if hasattr(model, "hidden_layer_sizes"):  # A network takes long to settle on raw columns.
         model.set_params(tol=None, max_iter=50, learning_rate_init=0.01)
+    if hasattr(model, "max_bins"):  # Its default leaves are too large for a small table to split.
+        model.set_params(min_samples_leaf=1, max_iter=10)
     model.set_params(**{name: value for name, value in SETTINGS.items() if hasattr(model, name)})
     return model.set_params(random_state=0) if "random_state" in model.get_params() else model
 
