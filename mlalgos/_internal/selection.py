@@ -28,7 +28,7 @@ def unpack_in_order(heap: Heap, values: Array, rows: Array) -> None:
     """Empty ``heap`` into two arrays of its length, smallest first."""
     for place in range(len(heap) - 1, -1, -1):
         values[place], rows[place] = heap[0]
-        replace_largest(heap, (-np.inf, 0))
+        replace_largest(heap, (-np.inf, place))
 
 
 @compiled

@@ -25,7 +25,8 @@ def grow_clusters(neighbourhoods: Neighbourhoods, core: Array) -> Iterator[tuple
     >>> list(grow_clusters(line, core=line.sizes() >= 3))
     [(0, array([1])), (0, array([0, 2]))]
     """
-    unclaimed, cluster = np.ones(len(core), dtype=bool), 0
+    unclaimed = np.ones(len(core), dtype=bool)
+    cluster = 0
     for seed in np.flatnonzero(core):
         if unclaimed[seed]:
             wave = np.array([seed])
