@@ -68,7 +68,7 @@ for node, (across, up) in enumerate(places):
     ring = {"boxstyle": "circle", "facecolor": "white", "edgecolor": GREY}
     chart.text(across, up, str(node), ha="center", va="center", bbox=ring)
     if node < 3:
-        chart.text(across, up - 0.55, f"by $x_{tree.column[node] + 1}$", ha="center", size=9)
+        chart.text(across + 0.55, up, f"by $x_{tree.column[node] + 1}$", size=9)
     else:
         rows = X[tree.order[tree.start[node] : tree.stop[node]]]
         listed = "\n".join(f"({a}, {b})" for a, b in rows)
@@ -85,11 +85,12 @@ show_figure(
 # Level by level
 # --------------
 
-X = rng.normal(size=(512, 2)) * [1.5, 0.8]
-tree, u = build_tree(X, leaf_size=8), np.array([1.0, 0.5])
+X = rng.uniform((0, 0), (10, 6), size=(256, 2))
+tree, u = build_tree(X, leaf_size=4), np.array([4.2, 3.3])
 fig, ax = plt.subplots(figsize=(7, 4.2))
-ax.set(xlim=(-6, 6), ylim=(-3.3, 3.3), xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
-ax.plot(*X.T, "o", color=BLUE, markersize=2)
+ax.set(xlim=(-0.2, 10.2), ylim=(-0.2, 6.2), xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
+ax.plot(*X.T, "o", color=BLUE, markersize=2.5)
+ax.grid(visible=False)
 draw_query(ax, u, nearest_in_tree(tree, u, 5)[0][0])
 
 
@@ -107,7 +108,7 @@ show_slider(
     draw_level,
     {"level": range(7)},
     start=4,
-    alt="A cloud of points in boxes that are halved at each level. Only the few boxes that touch "
+    alt="Scattered points in boxes that are halved at each level. Only the few boxes that touch "
     "a small circle round the query are shaded, and they hold fewer and fewer of the points.",
 )
 

@@ -146,8 +146,12 @@ def nearest_in_tree(tree: KDTree, u: Array, k: int) -> Heap:
             continue
         while not is_leaf(tree, node):
             j, left, right = tree.column[node], 2 * node + 1, 2 * node + 2
-            node, other = (left, right) if u[j] <= tree.high[left, j] else (right, left)
-            to_visit.append(other)
+            if u[j] <= tree.high[left, j]:
+                node = left
+                to_visit.append(right)
+            else:
+                node = right
+                to_visit.append(left)
         keep_nearest(best, u, tree.X, rows_of(tree, node))
     return best
 
