@@ -58,11 +58,11 @@ show_figure(
 # -------------------------------------
 
 share = np.linspace(0, 1, 201)
-p = np.array([1 - share, share])
+nodes = np.column_stack([1 - share, share])
 fig, ax = plt.subplots(figsize=(7, 3.2))
-ax.plot(share, entropy(p), "--", color=ORANGE, label="entropy, in bits")
-ax.plot(share, gini(p), color=BLUE, label="Gini impurity")
-ax.plot(share, p.min(axis=0), ":", color=GREY, label="share of mistakes")
+ax.plot(share, [entropy(p) for p in nodes], "--", color=ORANGE, label="entropy, in bits")
+ax.plot(share, [gini(p) for p in nodes], color=BLUE, label="Gini impurity")
+ax.plot(share, nodes.min(axis=1), ":", color=GREY, label="share of mistakes")
 ax.set(xlabel="share of the node's rows in class 1", ylabel="impurity")
 fig.legend(loc="outside upper center", ncols=3, frameon=False)
 show_figure(

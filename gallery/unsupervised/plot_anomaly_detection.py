@@ -115,14 +115,15 @@ show_animation(
 # -----------
 
 X = np.vstack([rng.normal(size=(63, 2)), [4.2, 3.4]])
-levels = list(isolate(X, np.arange(64)[None], np.random.default_rng(1)))
+feature, threshold, depths, sizes = isolate(X, np.arange(64), np.random.default_rng(1)).T
+levels = [depths == depth for depth in np.unique(depths)]
 boxes, cuts = [np.array([[-3.5, -3.5], [5.0, 4.5]])], []  # A box is its low and its high corner.
 for level in levels[:-1]:
     lines, halves = [], []
-    for box, j, threshold in zip(boxes, level.feature, level.threshold, strict=True):
+    for box, j, cut in zip(boxes, feature[level].astype(int), threshold[level], strict=True):
         if j >= 0:
             line, left, right = box.copy(), box.copy(), box.copy()
-            line[:, j] = left[1, j] = right[0, j] = threshold
+            line[:, j] = left[1, j] = right[0, j] = cut
             lines.append(line)
             halves += [left, right]
     boxes = halves
@@ -138,7 +139,7 @@ ax.grid(False)
 def draw_depth(depth: int) -> str:
     for age, lines in enumerate(cuts[:depth][::-1]):
         ax.plot(*lines.T, color=GREY if age else BLACK, linewidth=1 if age else 1.8)
-    alone = sum(np.sum(level.n_node_samples == 1) for level in levels[: depth + 1])
+    alone = np.sum(sizes[depths <= depth] == 1)
     return f"depth {depth}: {alone} of 64 points isolated"
 
 
@@ -152,7 +153,7 @@ show_animation(
     "soon has a large box to itself, while the middle of the cloud is still crowded at depth six.",
 )
 scores = -IsolationForest(random_state=0).fit(X).score_samples(X)
-assert scores.argmax() == 63 and levels[1].n_node_samples.tolist() == [63, 1]
+assert scores.argmax() == 63 and sizes[levels[1]].tolist() == [63, 1]
 report(stray_score=scores[-1], median_score=np.median(scores))
 
 # %%

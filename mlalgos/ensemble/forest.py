@@ -20,7 +20,6 @@ from mlalgos.tree import (
     Tree,
     assemble,
     grow,
-    prune,
 )
 from mlalgos.tree.base import (
     Averaging,
@@ -29,22 +28,24 @@ from mlalgos.tree.base import (
     MaxFeatures,
     gain_by_feature,
 )
+from mlalgos.tree.pruning import prune
 from mlalgos.tree.structure import leaf_totals
 
 
-def bootstrap_counts(weights: Array, trees: int, rng: np.random.Generator) -> Array:
-    """How often each row comes up in each tree's draw with replacement, shape (trees, m).
+def bootstrap_counts(weights: Array, rng: np.random.Generator) -> Array:
+    """How often each row comes up in one tree's draw with replacement, shape (m,).
 
     A row's chance is in proportion to its weight, and there are as many draws as rows that can
     come up. Rows with a count of 0 are that tree's *out-of-bag* rows.
 
     Examples
     --------
-    >>> counts = bootstrap_counts(np.ones(1000), 100, np.random.default_rng(0))
-    >>> print(counts[0].sum(), (counts == 0).mean().round(2))
-    1000 0.37
+    >>> counts = bootstrap_counts(np.ones(100_000), np.random.default_rng(0))
+    >>> print(counts.sum(), (counts == 0).mean().round(2))
+    100000 0.37
     """
-    return rng.multinomial(np.count_nonzero(weights), weights / weights.sum(), size=trees)
+    draws, chances = np.count_nonzero(weights), weights / weights.sum()
+    return rng.multinomial(draws, chances)
 
 
 def grow_forest(
@@ -63,7 +64,7 @@ def grow_forest(
 
     def grow_tree(seed: int) -> Tree:
         rng = np.random.default_rng(seed)
-        counts = bootstrap_counts(weights, 1, rng)[0] if bootstrap else weights
+        counts = bootstrap_counts(weights, rng) if bootstrap else weights
         return assemble(grow(table, y, counts, rules, rng))
 
     return parallel_map(grow_tree, seeds, n_jobs)
@@ -75,7 +76,7 @@ def out_of_bag(
     """Each row's mean value in the trees that never saw it, and which rows have such a tree."""
     totals, votes = np.zeros((len(X), trees[0].value.shape[2])), np.zeros(len(X), dtype=int)
     for tree, seed in zip(trees, seeds, strict=True):
-        unseen = bootstrap_counts(weights, 1, np.random.default_rng(seed))[0] == 0  # Its own draw.
+        unseen = bootstrap_counts(weights, np.random.default_rng(seed)) == 0  # Its own draw.
         totals[unseen] += leaf_totals([tree], X[unseen])
         votes += unseen
     if np.count_nonzero(votes[weights > 0]) < 2:

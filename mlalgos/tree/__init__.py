@@ -13,7 +13,7 @@ from mlalgos.tree.impurity import (
     split_cost,
     variance,
 )
-from mlalgos.tree.pruning import PruningPath, prune, pruning_path
+from mlalgos.tree.pruning import PruningPath
 from mlalgos.tree.sorting import RankedTable
 from mlalgos.tree.splitting import Rules, best_split, best_threshold
 from mlalgos.tree.structure import Tree, find_leaves
@@ -37,8 +37,6 @@ __all__ = [
     "find_leaves",
     "gini",
     "grow",
-    "prune",
-    "pruning_path",
     "split_cost",
     "split_level",
     "variance",

@@ -7,9 +7,9 @@ import numpy as np
 from mlalgos._internal.compiled import compiled
 from mlalgos._internal.validation import Array
 from mlalgos.tree.impurity import VARIANCE
-from mlalgos.tree.node import Examples, Node, summarise, training_examples
+from mlalgos.tree.node import Examples, Node, summarise, training_examples, used_rows
 from mlalgos.tree.sorting import RankedTable, partition
-from mlalgos.tree.splitting import NO_SPLIT, Rules, Split, best_split, halfway
+from mlalgos.tree.splitting import NO_SPLIT, Rules, Split, best_split
 from mlalgos.tree.structure import LEAF, Tree
 
 # The columns of a level's table. The node's K values follow them.
@@ -42,7 +42,7 @@ def grow(
     [4 2 2 1 1] [0.375 0.    0.5   0.    0.   ]
     """
     examples = training_examples(table, y, weights, rules.criterion)
-    rows = np.flatnonzero(weights).astype(np.uint32)
+    rows = used_rows(weights)  # The numbers of the rows whose weight is not 0.
     spans, depth = np.array([[0, len(rows)]]), 0  # The root holds every row.
     while len(spans) > 0:
         level, spans = split_level(examples, rows, spans, depth, rules, rng)
@@ -63,20 +63,20 @@ def split_level(
 
     A node holds ``rows[start:stop]``, and ``spans`` has a start and a stop for each.
     """
-    level, children = blank_level(len(spans), examples.K), []
+    level = blank_level(len(spans), examples.K)  # A line for each node, with room for K classes.
+    children = []
     for number, (start, stop) in enumerate(spans):
         node = summarise(examples, rows[start:stop], rules.criterion)
         split = NO_SPLIT
         if not node.pure and may_split(len(node.rows), depth, rules):
             split = best_split(node, examples, rules, rng)
-        threshold = halfway(split.low, split.high)
-        record(level[number], node, split, threshold, rules.criterion)
+        record(level[number], node, split, rules.criterion)
         if split.feature != LEAF:
             x = examples.columns[split.feature]
-            middle = start + partition(node.rows, x, threshold)
+            middle = start + partition(node.rows, x, split.threshold)
             children.append((start, middle))
             children.append((middle, stop))
-    return level, as_spans(children)
+    return level, as_array(children)
 
 
 @compiled
@@ -91,7 +91,7 @@ def blank_level(nodes: int, K: int) -> Array:
 
 
 @compiled
-def as_spans(pairs: list[tuple[int, int]]) -> Array:
+def as_array(pairs: list[tuple[int, int]]) -> Array:
     spans = np.empty((len(pairs), 2), dtype=np.intp)
     for k, (start, stop) in enumerate(pairs):
         spans[k, 0], spans[k, 1] = start, stop
@@ -99,9 +99,9 @@ def as_spans(pairs: list[tuple[int, int]]) -> Array:
 
 
 @compiled(allocates=False)
-def record(entry: Array, node: Node, split: Split, threshold: float, criterion: int) -> None:
+def record(entry: Array, node: Node, split: Split, criterion: int) -> None:
     """Write down what a fitted tree keeps of a node."""
-    entry[FEATURE], entry[THRESHOLD], entry[GAP] = split.feature, threshold, split.high - split.low
+    entry[FEATURE], entry[THRESHOLD], entry[GAP] = split.feature, split.threshold, split.gap
     entry[IMPURITY], entry[ROWS], entry[WEIGHT] = node.impurity, len(node.rows), node.m
     for k in range(len(entry) - VALUES):
         entry[VALUES + k] = node.mean if criterion == VARIANCE else node.counts[k] / node.m

@@ -36,6 +36,10 @@ def training_examples(table: RankedTable, y: Array, weights: Array, criterion: i
     )
 
 
+def used_rows(weights: Array) -> Array:
+    return np.flatnonzero(weights).astype(np.uint32)  # Indexing is quicker without a sign.
+
+
 class Node(NamedTuple):
     """Some rows, summed up."""
 

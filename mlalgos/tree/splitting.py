@@ -28,34 +28,35 @@ class Rules(NamedTuple):
 
 
 class Split(NamedTuple):
-    """A question about one feature, whose threshold lies between two of its values."""
+    """The question "is this feature at most this threshold?", and its :func:`split_cost`."""
 
     cost: float
     feature: int
-    low: float
-    high: float
+    threshold: float
+    gap: float  # Between the training values on the two sides of the threshold.
 
 
-NO_SPLIT = Split(math.inf, LEAF, LEAF + 0.0, LEAF + 0.0)
+NO_SPLIT = Split(math.inf, LEAF, float(LEAF), 0.0)
 
 
 @compiled(allocates=False)
-def best_threshold(node: Node, feature: int, x: Array, rules: Rules) -> Split:
-    """Try every threshold of one feature, ``x``, by which the node's rows are already sorted."""
+def best_threshold(node: Node, j: int, x: Array, rules: Rules) -> Split:
+    """Try every threshold of feature ``j``, whose column is ``x``. The rows are sorted by it."""
     rows, y, weights = node.rows, node.y, node.weights
     put_all_on_the_left(node)
     left, right = node.left, node.right  # The count of each class on each side.
     m_left, m_right = node.m, 0.0
     best, k = NO_SPLIT, len(rows) - 1
-    while x[rows[k]] > x[rows[0]]:  # Lower the threshold until the left side is all one value.
+    while x[rows[k]] > x[rows[0]]:  # Until the left side is all one value.
         i, below = rows[k], rows[k - 1]
         count_row(rules.criterion, left, y[i], -weights[i])  # Row i leaves the left side,
         count_row(rules.criterion, right, y[i], weights[i])  # and joins the right.
         m_left, m_right = m_left - weights[i], m_right + weights[i]
-        if x[below] < x[i] and sides_are_big_enough(k, len(rows) - k, m_left, m_right, rules):
-            S = split_cost(rules.criterion, left, right, m_left, m_right)
-            if best.cost + node.rounding >= S:  # A tie goes to the lower threshold.
-                best = Split(S, feature, x[below], x[i])
+        allowed = sides_are_big_enough(k, len(rows) - k, m_left, m_right, rules)
+        if allowed and x[below] < x[i]:  # No threshold parts equal values.
+            cost = split_cost(rules.criterion, left, right, m_left, m_right)
+            if cost <= best.cost + node.rounding:
+                best = split_between(x[below], x[i], j, cost)
         k -= 1
     return best
 
@@ -66,8 +67,8 @@ def best_split(node: Node, examples: Examples, rules: Rules, rng: np.random.Gene
     best = NO_SPLIT
     for tried in range(len(examples.features)):
         if tried >= rules.max_features and best.feature != LEAF:
-            break
-        j = draw(examples.features, tried, rng)
+            break  # Enough features have been tried, and one of them can split the node.
+        j = draw(examples.features, tried, rng)  # At random, from those not yet tried.
         x = examples.columns[j]
         if varies(node.rows, x):
             sort_by_feature(node, examples, j)
@@ -92,6 +93,11 @@ def draw(items: Array, drawn: int, rng: np.random.Generator) -> int:
     k = drawn + int(rng.random() * (len(items) - drawn))
     items[drawn], items[k] = items[k], items[drawn]
     return items[drawn]
+
+
+@compiled
+def split_between(low: float, high: float, feature: int, cost: float) -> Split:
+    return Split(cost, feature, halfway(low, high), high - low)
 
 
 @compiled
