@@ -9,8 +9,12 @@ import nox
 nox.options.default_venv_backend = "venv"
 nox.options.reuse_venv = "yes"
 
-# An exact version, so that a CPU wheel that is already at hand satisfies it.
-TORCH = "torch==2.13.0"
+TORCH = [
+    # An exact version, so that a CPU wheel that is already at hand satisfies it.
+    "torch==2.13.0; python_version < '3.15' and sys_platform != 'darwin'",
+    # That version has no wheel for Python 3.15, or for macOS before 14.
+    "torch>=2.4.1; python_version >= '3.15' or sys_platform == 'darwin'",
+]
 # Tests run two at a time, so each gets one core.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
@@ -35,8 +39,16 @@ def install(session: nox.Session, extras: str, *others: str) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests that need no browser."""
-    install(session, "tests", TORCH)
+    install(session, "tests", *TORCH)
     session.run("python", "-m", "pytest", "-n", "2", *session.posargs, env=ONE_THREAD)
+
+
+@nox.session(python="3.12")
+def sklearn(session: nox.Session) -> None:
+    """Check the estimators against the newest scikit-learn, which needs Python 3.12."""
+    install(session, "plot", "scikit-learn>=1.10", "pandas", "hypothesis", "pytest-xdist")
+    tests = ["tests/test_estimators.py", "tests/linear_model/test_penalty_names.py"]
+    session.run("python", "-m", "pytest", "-n", "2", *tests, *session.posargs, env=ONE_THREAD)
 
 
 @nox.session
@@ -59,7 +71,7 @@ def site(session: nox.Session) -> None:
 @nox.session
 def docs(session: nox.Session) -> None:
     """Build the site into docs/_build/html, or one lesson: nox -s docs -- first-model."""
-    install(session, "docs", TORCH)
+    install(session, "docs", *TORCH)
     session.run("python", "docs/make.py", *session.posargs)
 
 
@@ -72,7 +84,7 @@ def serve(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Race scikit-learn and DeepXDE. Takes estimator names, or first-use or pinn, and --save."""
-    install(session, "lessons", TORCH, "deepxde==1.15.0")
+    install(session, "lessons", *TORCH, "deepxde==1.15.0")
     # These two would hold BLAS back from the kernels that suit the processor.
     unset = dict.fromkeys(["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"])
     arguments, parts = session.posargs, {"first-use": "first_use.py", "pinn": "pinn_table.py"}

@@ -27,19 +27,19 @@ jobs:
         with:
           python-version: "3.11"
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       # On Linux, PyPI's torch is the CUDA build, of several gigabytes.
       - name: Install the tools, with the CPU build of torch
         run: |
           python -m pip install nox
-          torch=$(python -c "import noxfile; print(noxfile.TORCH)")
+          torch=$(python -c "import noxfile; print(noxfile.TORCH[0])")
           python -m pip install "$torch" --index-url https://download.pytorch.org/whl/cpu
           python -m pip install --editable ".[docs]"
       - name: Build the site
         run: python -m nox --no-venv --no-install -s docs
         env:
           MLALGOS_SITE_URL: ${{ steps.pages.outputs.base_url }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: docs/_build/html
 
@@ -54,4 +54,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

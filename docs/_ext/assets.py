@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import caches
-from lessons import ROOT
+from lessons import DOCS, ROOT
 
 import mlalgos
 
@@ -28,6 +28,7 @@ WHEEL_SOURCES = [
 class Package:
     version: str
     files: tuple[str, ...] = ()  # Glob patterns: the files that the site serves.
+    licence: Path | None = None  # For a package that does not carry its own.
 
 
 PACKAGES = {
@@ -47,7 +48,9 @@ PACKAGES = {
         ),
     ),
     "pyodide": Package(
-        "314.0.8", ("pyodide.mjs", "pyodide.asm.*", "pyodide-lock.json", "python_stdlib.zip")
+        "314.0.8",
+        ("pyodide.mjs", "pyodide.asm.*", "pyodide-lock.json", "python_stdlib.zip"),
+        DOCS / "_licences/pyodide.txt",
     ),
 }
 
@@ -96,6 +99,8 @@ def copy_packages(site: Path) -> None:
                 target = site / url(name, path.relative_to(folder).as_posix())
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, target)
+        if package.licence:
+            shutil.copyfile(package.licence, site / url(name, "LICENSE"))
 
 
 def wheel_path() -> str:

@@ -162,7 +162,7 @@ if __name__ == "__main__":
     job.add_argument("--save", type=Path, metavar="FILE", help="train, and write the model")
     job.add_argument("--serve", type=Path, metavar="FILE", help="answer requests until Ctrl+C")
     parser.add_argument("--host", default="127.0.0.1", help="by default, this computer only")
-    parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+    parser.add_argument("--port", type=int, default=8080, help="0 picks a free one")
     options = parser.parse_args()
     try:
         if options.save:

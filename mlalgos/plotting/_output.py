@@ -23,6 +23,12 @@ def in_notebook() -> bool:
     return any(word in plt.get_backend() for word in ("inline", "ipympl", "widget"))
 
 
+def say(line: str) -> None:
+    """Print a line. Output that goes to a file on Windows has no Greek, so that gets escapes."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(line.encode(encoding, "backslashreplace").decode(encoding))
+
+
 def png(image: Image.Image) -> bytes:
     file = BytesIO()
     image.save(file, "PNG")
@@ -48,7 +54,7 @@ def deliver(entry: dict[str, Any], files: dict[str, bytes]) -> None:
         script = Path(getattr(sys.modules["__main__"], "__file__", "")).stem
         folder = Path("figures", script).resolve()
         _write(folder, files)
-        print(f"No display: saved {' and '.join(files)} in {folder}")
+        say(f"No display: saved {' and '.join(files)} in {folder}")
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:

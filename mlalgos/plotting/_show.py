@@ -118,7 +118,7 @@ def show_table(name: str, header: Sequence[Any], rows: Iterable[Sequence[Any]]) 
         return
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        _output.say("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def report(**results: Any) -> None:
@@ -132,7 +132,7 @@ def report(**results: Any) -> None:
         value = np.asarray(result).item() if np.ndim(result) == 0 else result
         if not isinstance(value, int | float | str):
             raise TypeError(f"The result {name!r} must be one number or a string; got {result!r}.")
-        print(f"{name} = {_text(value)}")
+        _output.say(f"{name} = {_text(value)}")
         if folder := _output.site_folder():
             _output.record(folder, {"kind": "result", "name": name, "value": value})
 

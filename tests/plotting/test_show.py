@@ -1,3 +1,4 @@
+import io
 import itertools
 import os
 import subprocess
@@ -21,6 +22,15 @@ from mlalgos.plotting import (
 )
 
 ALT = "A bar that grows"
+
+
+def test_tables_and_results_print_where_the_output_has_no_greek(monkeypatch):
+    output = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", newline="\n")
+    monkeypatch.setattr(sys, "stdout", output)
+    show_table("scores", ["λ", "R²"], [[1, 2]])
+    report(name="κ")
+    output.seek(0)
+    assert output.read().split() == ["\\u03bb", "R²", "1", "2", "name", "=", "\\u03ba"]
 
 
 @pytest.fixture
