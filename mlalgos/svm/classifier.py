@@ -18,7 +18,7 @@ from mlalgos.svm.solver import SMOState, smo
 
 MOST_CLASSES = 1000  # That is half a million pairs.
 MOST_ROUNDING = 0.01  # In a score, whose margin is 1.
-LARGE_TABLE = 250_000  # Entries. Beyond it SMO pauses at every step, so that Ctrl-C is heard.
+SLOW_ROW = 500_000  # Where a row of K takes more work, SMO pauses at each step to hear Ctrl-C.
 
 
 def choose_gamma(gamma: float | str, X: Array) -> float:
@@ -157,7 +157,7 @@ class SVC(Classifier):
     def _solve(self, X: Array, signs: Array, limits: Array) -> SMOState:
         """Run SMO on one pair of classes, and warn if it falls short."""
         cap, tol = int(self.max_iter or 50_000 + 20 * len(X)), float(self.tol)
-        every_step = X.size > LARGE_TABLE
+        every_step = X.size + 20 * len(X) > SLOW_ROW  # An exponential costs about 20 products.
         end = last(smo(X, signs, limits, self._kernel, tol, self.cache_size, cap, every_step))
         rounding = EPSILON * np.abs(end.coefficients * self._kernel.diagonal(X)).sum()
         if end.violation > self.tol or rounding > MOST_ROUNDING:
