@@ -89,6 +89,7 @@ def kl_gradient(P: Array, Y: Array) -> Array:
            [ 0.01]])
     """
     m, dimensions = Y.shape
+    assert P.shape == (m, m), "P needs a row and a column for each point of Y."
     S = total_closeness(Y)
     gradient = np.zeros_like(Y, dtype=np.float64)
     for i in range(m):

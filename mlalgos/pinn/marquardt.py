@@ -45,10 +45,10 @@ def damped_solver(A: Array, damping: float) -> Function:
 
 
 @np.errstate(over="ignore", invalid="ignore")  # A wild step is just refused.
-def corrected(s: Array, solve: Function, residuals: Function, theta: Array, A: Array) -> Array:
+def corrected(s: Array, best_step: Function, residuals: Function, theta: Array, A: Array) -> Array:
     """Solve again for the step ``s``, allowing for what the straight line r + As misses."""
     for _ in range(CORRECTIONS):
-        s = solve(residuals(theta + s) - A @ s)
+        s = best_step(residuals(theta + s) - A @ s)
     return s
 
 
@@ -77,9 +77,9 @@ def levenberg_marquardt(
     yield theta
     r, A = residuals(theta), jacobian(theta)
     while damping < MOST_DAMPING:
-        solve = damped_solver(A, damping)
-        s = solve(r)
-        s = corrected(s, solve, residuals, theta, A)
+        best_step = damped_solver(A, damping)
+        s = best_step(r)
+        s = corrected(s, best_step, residuals, theta, A)
         if cost(residuals, theta + s) < r @ r / 2:  # Accept the step, and be bolder.
             theta, damping = theta + s, max(damping / 3, LEAST_DAMPING)
             yield theta

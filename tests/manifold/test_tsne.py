@@ -64,6 +64,11 @@ def test_probabilities_cost_and_gradient_are_scikit_learns(rng):
     assert_allclose(kl_gradient(12 * P, Y).ravel(), exaggerated, atol=1e-12)
 
 
+def test_the_gradient_refuses_probabilities_of_another_table():
+    with pytest.raises(AssertionError, match="for each point"):
+        kl_gradient(np.zeros((2, 2)), np.zeros((3, 2)))
+
+
 def test_the_map_of_the_digits_is_as_good_as_scikit_learns():
     X = load_digits().data[:200]
     ours, theirs = TSNE().fit(X), manifold.TSNE(method="exact", random_state=0).fit_transform(X)
