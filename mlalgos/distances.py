@@ -150,17 +150,20 @@ def extended(X: Array, origin: Array) -> Array:
     return rows
 
 
-def in_blocks(A: Array, B: Array, out: Array | None = None) -> Iterator[tuple[slice, Array]]:
+def in_blocks(
+    A: Array, B: Array, out: Array | None = None, close: float = CLOSE
+) -> Iterator[tuple[slice, Array]]:
     """Yield a few rows of :func:`squared_distances` at a time, with their place in ``A``.
 
-    They are written into ``out``, shape (q, m), if that is given.
+    They are written into ``out``, shape (q, m), if that is given. A smaller ``close`` has fewer
+    pairs measured again, and leaves fewer digits right.
     """
     origin, (m, n) = median_row(B), B.shape
     partners = extended(B, origin)
     lengths = partners[:, n].copy()
     partners[:, :n] *= -2
     partners[:, n], partners[:, n + 1] = 1, lengths  # (a, |a|², 1) · (-2b, 1, |b|²) is the formula.
-    limits = CLOSE * lengths
+    limits = close * lengths
     for block in blocks(len(A), min(2 * n, 128) + (m if out is None else min(2 * m, 256))):
         squares = None if out is None else out[block]
         squares = np.matmul(extended(A[block], origin), partners.T, out=squares)

@@ -17,6 +17,7 @@ KINDS = {
     "tiny unit": lambda X: X * 1e-30,
     "sentinel": lambda X: np.where(X.max() == X, -1e30, X),
     "tight clusters far apart": lambda X: 1e-3 * X + 1e8 * np.sign(X[:, :1]),
+    "clusters at the limit of the estimates": lambda X: X + 1e4 * np.sign(X[:, :1]),
     "ties": np.round,
     "decimal ties": lambda X: X.round(1) + 5.1,
     "constant columns": lambda X: np.where(np.arange(X.shape[1]) % 2, X, 0.1),

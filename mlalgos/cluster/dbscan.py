@@ -72,7 +72,7 @@ class DBSCAN(Clusterer):
         The rows that a core point's neighbourhood must hold, itself included.
     algorithm : "auto", "kd_tree" or "brute"
         Whether to search a k-d tree or measure every distance. ``"auto"`` takes the tree if n
-        columns have at least 10 × 2ⁿ rows. Only the speed differs.
+        columns have at least 2ⁿ rows. Only the speed differs.
 
     Attributes
     ----------

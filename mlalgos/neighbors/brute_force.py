@@ -4,6 +4,8 @@ A matrix product estimates the distances, and subtraction decides wherever round
 So the answers are exactly those of the k-d tree, which only subtracts.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from mlalgos._internal.blocks import blocks
@@ -12,7 +14,12 @@ from mlalgos._internal.selection import Heap, replace_largest, unpack_in_order
 from mlalgos._internal.validation import Array
 from mlalgos.distances import in_blocks
 
-MARGIN = 1.000001  # An estimate is out by far less than this factor.
+MARGIN = 1.0001  # An estimate is out by far less than this factor.
+
+
+def estimate_in_blocks(U: Array, X: Array) -> Iterator[tuple[slice, Array]]:
+    """The squared distances, with only the digits that ``MARGIN`` needs."""
+    return in_blocks(U, X, close=2e-10 * (X.shape[1] + 4))
 
 
 @compiled
@@ -121,7 +128,7 @@ class BruteForce:
     def nearest(self, U: Array, k: int) -> tuple[Array, Array]:
         """The squared distances and numbers of the ``k`` nearest rows, both (q, k), in order."""
         squares, rows = np.empty((len(U), k)), np.empty((len(U), k), np.intp)
-        for block, estimates in in_blocks(U, self.X):
+        for block, estimates in estimate_in_blocks(U, self.X):
             fill_nearest(self.X, U[block], estimates, squares[block], rows[block])
         return squares, rows
 
@@ -131,7 +138,7 @@ class BruteForce:
         for part in blocks(len(self.X), 256):
             X, lacking = self.X[part], np.flatnonzero(counts < enough)
             queries = U[lacking]
-            for block, estimates in in_blocks(queries, X):
+            for block, estimates in estimate_in_blocks(queries, X):
                 counts[lacking[block]] += count_close(X, queries[block], estimates, radius * radius)
         return counts
 

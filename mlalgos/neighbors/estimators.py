@@ -112,7 +112,7 @@ class KNeighborsClassifier(KNeighbors, Classifier):
         Whether all have the same say, or the nearer have more. See :func:`vote_shares`.
     algorithm : "auto", "kd_tree" or "brute"
         Whether to search a k-d tree or measure every distance. ``"auto"`` takes the tree if n
-        columns have at least 10 × 2ⁿ rows. Only the speed differs.
+        columns have at least 2ⁿ rows. Only the speed differs.
 
     Attributes
     ----------
@@ -158,7 +158,7 @@ class KNeighborsRegressor(KNeighbors, Regressor):
         Whether all count alike, or the nearer count more. See :func:`vote_shares`.
     algorithm : "auto", "kd_tree" or "brute"
         Whether to search a k-d tree or measure every distance. ``"auto"`` takes the tree if n
-        columns have at least 10 × 2ⁿ rows. Only the speed differs.
+        columns have at least 2ⁿ rows. Only the speed differs.
 
     Attributes
     ----------

@@ -13,5 +13,5 @@ Algorithm = Literal["auto", "kd_tree", "brute"]
 def prepare_search(X: Array, algorithm: Algorithm) -> BruteForce | TreeSearch:
     """A search of ``X``, which it keeps. A tree pays if it has rows enough to halve each column."""
     m, n = X.shape
-    by_tree = m >= 10 * 2**n if algorithm == "auto" else algorithm == "kd_tree"
+    by_tree = m >= 2**n if algorithm == "auto" else algorithm == "kd_tree"
     return TreeSearch(contiguous(X)) if by_tree else BruteForce(contiguous(X))
