@@ -6,15 +6,13 @@ import numpy as np
 
 from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import last
-from mlalgos._internal.moments import EPSILON
-from mlalgos._internal.validation import LARGEST_VALUE, Array
+from mlalgos._internal.validation import Array
 
-__all__ = ["Points", "median_row", "squared_distances", "squared_lengths"]
+__all__ = ["median_row", "squared_distances", "squared_lengths"]
 
 CLOSE = 1e-4  # A squared distance below this share of a squared length has lost digits.
 MEDIAN_ROWS = 100  # Enough to find the middle of the data.
 FEW_DIFFERENCES = 12_000  # So few are quicker to take than a matrix product is to prepare.
-EVERY_ROW = slice(None)
 
 
 def squared_lengths(X: Array) -> Array:
@@ -38,107 +36,6 @@ def measure(A: Array, B: Array, chosen: Array) -> tuple[Array, Array, Array]:
         differences -= B[columns[block]]
         squares[block] = squared_lengths(differences)
     return rows, columns, squares
-
-
-def smallest_in_rows(rows: Array, values: Array, k: int) -> Array:
-    """Where each row's ``k`` smallest ``values`` are, shape (q, k). ``rows`` must be in order."""
-    counts = np.bincount(rows)
-    table = np.full((len(counts), counts.max()), np.inf)
-    table[np.arange(counts.max()) < counts[:, None]] = values
-    return (counts.cumsum() - counts)[:, None] + table.argsort(axis=1, kind="stable")[:, :k]
-
-
-class Points:
-    r"""A table of shape (m, n), made ready for measuring the distances to its rows.
-
-    .. math:: \lVert a - x \rVert^2 = \lVert a \rVert^2 - 2\,a^\top x + \lVert x \rVert^2
-
-    gives all distances by one matrix product. Its terms nearly cancel when two rows are much
-    closer to each other than to the origin. So the origin is moved to the median, and pairs that
-    are still that close are measured again by subtraction.
-
-    It keeps ``X`` itself, as ``rows``: pass a copy if ``X`` may change.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> points = Points(np.array([[0.0, 0.0], [3.0, 4.0], [1.0, 0.0]]))
-    >>> points.squared_distances(np.array([[3.0, 0.0]]))
-    array([[ 9., 16.,  4.]])
-    >>> points.nearest(np.array([[3.0, 0.0]]), k=2)
-    (array([[2., 3.]]), array([[2, 0]]))
-    """
-
-    def __init__(self, X: Array) -> None:
-        self.rows, self.origin = X, median_row(X)
-        m, n = X.shape
-        # A column (x, 1, |x|²) for each row, with the longer side running along the memory.
-        self._terms = np.empty((n + 2, m), order="C" if m > n else "F")
-        self._terms[-2] = 1
-        for block in blocks(m, n):
-            centred = np.subtract(X[block].T, self.origin[:, None], out=self._terms[:-2, block])
-            self._terms[-1, block] = squared_lengths(centred.T)
-
-    def _estimate(self, A: Array, among: Array | slice = EVERY_ROW) -> tuple[Array, Array]:
-        """The expanded formula, (q, m), and the squared lengths, (q, 1), that set its error."""
-        terms = np.empty((len(A), len(self._terms)))  # A row (-2a, |a|², 1) for each.
-        lengths = squared_lengths(np.subtract(A, self.origin, out=terms[:, :-2]))
-        terms[:, :-2] *= -2
-        terms[:, -2], terms[:, -1] = lengths, 1
-        return terms @ self._terms[:, among], lengths[:, None]
-
-    def _rounding(self, lengths: Array, squares: Array | float) -> Array:
-        """More than the error in any estimate of about the size ``squares``."""
-        return 16 * (self.rows.shape[1] + 4) * EPSILON * (lengths + np.abs(squares))
-
-    def squared_distances(self, A: Array) -> Array:
-        """From each row of ``A``, shape (q, n), to each point: shape (q, m).
-
-        Each is right to about ten digits, and exactly 0 between equal rows.
-        """
-        squares, lengths = self._estimate(A)
-        if (close := squares < CLOSE * lengths).any():
-            rows, columns, measured = measure(A, self.rows, close)
-            squares[rows, columns] = measured
-        return squares
-
-    def in_blocks(self, A: Array) -> Iterator[tuple[slice, Array]]:
-        """Yield a few rows of :meth:`squared_distances` at a time, with their place in ``A``."""
-        for block in blocks(len(A), sum(self.rows.shape)):
-            yield block, self.squared_distances(A[block])
-
-    def within(self, A: Array, radius: float, among: Array | slice = EVERY_ROW) -> Array:
-        """Whether each of the points ``among`` is at most ``radius`` from each row of ``A``.
-
-        The shape is (q, points). Pairs near the limit are decided by subtraction.
-        """
-        estimates, lengths = self._estimate(A, among)
-        limit = min(radius, 1e3 * LARGEST_VALUE) ** 2
-        doubt = self._rounding(lengths, limit)
-        near = estimates <= limit + doubt
-        if (unsure := near & (estimates >= limit - doubt)).any():
-            rows, columns, squares = measure(A, self.rows[among], unsure)
-            near[rows, columns] = squares <= limit
-        return near
-
-    def nearest(self, A: Array, k: int) -> tuple[Array, Array]:
-        """The distances to the ``k`` points nearest each row of ``A``, and their row numbers.
-
-        Both have shape (q, k), nearest first. Of equally distant points the earlier comes first.
-        """
-        m, n = self.rows.shape
-        distances, indices = np.empty((len(A), k)), np.empty((len(A), k), dtype=np.intp)
-        groups = min(m, max(4 * k, int(4 * m**0.5)))
-        for block in blocks(len(A), m + n):
-            estimates, lengths = self._estimate(A[block])
-            # If k groups each have a point within some reach, so do the k nearest points.
-            dealt = estimates[:, : m - m % groups].reshape(len(estimates), -1, groups)
-            reach = np.partition(dealt.min(axis=1), k - 1, axis=1)[:, k - 1 : k]
-            reach += self._rounding(lengths, reach)
-            rows, columns, squares = measure(A[block], self.rows, estimates <= reach)
-            best = smallest_in_rows(rows, squares, k)
-            distances[block], indices[block] = np.sqrt(squares[best]), columns[best]
-        return distances, indices
 
 
 def extended(X: Array, origin: Array) -> Array:
