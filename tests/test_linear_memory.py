@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from mlalgos import linear_model, naive_bayes, neural_network, preprocessing
+from mlalgos.base import clone
 
 FEW_STEPS = {"max_iter": 2, "tol": None}
 MODELS = [
@@ -24,6 +25,7 @@ MODELS = [
 
 
 def peak_bytes(model, X, y):
+    clone(model).fit(X, y)  # Compiling a loop takes memory too, but only once.
     tracemalloc.start()
     model.fit(X, y)
     peak = tracemalloc.get_traced_memory()[1]
