@@ -12,13 +12,15 @@ from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import all_or_nothing
 from mlalgos.linear_model.linear import LinearRegressor
 
-MAX_CONDITION = 1e6  # Solving with XᵀX loses log₁₀(condition number) of 16 digits.
+# Solving with XᵀX loses log₁₀(condition number) of 16 digits. One refinement wins them back.
+MAX_CONDITION = 1e4
+MAX_REFINED_CONDITION = 1e9
 
 
 def solve_normal_equations(X: Array, y: Array, alpha: float = 0.0) -> Array:
     r"""Solve :math:`(X^\top X + \alpha I) w = X^\top y`.
 
-    Raises ``LinAlgError`` if the columns are so collinear that under ten digits would be right.
+    Raises ``LinAlgError`` if the columns are so collinear that over four digits would be lost.
 
     Parameters
     ----------
@@ -38,6 +40,13 @@ def solve_normal_equations(X: Array, y: Array, alpha: float = 0.0) -> Array:
     return solve_or_refuse(gram, X.T @ y)
 
 
+def solve_and_refine(X: Array, y: Array, alpha: float) -> Array:
+    """Solve the normal equations, and then solve for what rounding has made them miss."""
+    gram = X.T @ X + alpha * np.eye(X.shape[1])
+    w = solve_or_refuse(gram, X.T @ y, MAX_REFINED_CONDITION)
+    return w + np.linalg.solve(gram, X.T @ (y - X @ w) - alpha * w)
+
+
 def solve_by_mixing_rows(X: Array, y: Array, alpha: float) -> Array:
     """The normal equations of a wide table: the weights are a mix of its rows, so m unknowns do."""
     gram = X @ X.T + alpha * np.eye(len(X))
@@ -45,10 +54,11 @@ def solve_by_mixing_rows(X: Array, y: Array, alpha: float) -> Array:
         # Centred rows sum to zero, so an equal share of each changes no weight. Curving the bowl
         # along that one direction makes it solvable.
         gram += gram.diagonal().mean() / len(X)
-    return X.T @ solve_or_refuse(gram, y)
+    mix = solve_or_refuse(gram, y, MAX_REFINED_CONDITION)
+    return X.T @ (mix + np.linalg.solve(gram, y - X @ (X.T @ mix) - alpha * mix))
 
 
-def solve_or_refuse(gram: Array, right: Array) -> Array:
+def solve_or_refuse(gram: Array, right: Array, max_condition: float = MAX_CONDITION) -> Array:
     """``np.linalg.solve``, unless ``gram`` is nearly singular whatever its columns' units."""
     lengths = np.sqrt(gram.diagonal())
     if not lengths.all() or lengths.max() > 1e8 * lengths.min():
@@ -56,7 +66,7 @@ def solve_or_refuse(gram: Array, right: Array) -> Array:
     cosines = gram / np.outer(lengths, lengths)
     largest = np.abs(cosines).sum(axis=1).max()  # No eigenvalue exceeds this.
     # A Cholesky factor exists only if every eigenvalue exceeds what is subtracted.
-    np.linalg.cholesky(cosines - largest / MAX_CONDITION * np.eye(len(gram)))
+    np.linalg.cholesky(cosines - largest / max_condition * np.eye(len(gram)))
     return np.linalg.solve(gram, right)
 
 
@@ -89,6 +99,9 @@ def solve_by_factorising(X: Array, y: Array, noise: Array | float = 0.0) -> Arra
     array([2., 2.])
     """
     tolerance = EPSILON * max(X.shape)
+    if (parts := len(X) // max(2000, 20 * X.shape[1])) > 1:  # Short tables are quicker to rotate.
+        rotated = map(triangularise, np.array_split(X, parts), np.array_split(y, parts))
+        X, y = map(np.concatenate, zip(*rotated, strict=True))
     if len(X) > X.shape[1]:
         X, y = triangularise(X, y)
     lengths = np.linalg.norm(X, axis=0)
@@ -126,8 +139,9 @@ def solve_least_squares(X: Array, y: Array, alpha: float = 0.0, noise: Array | f
     array([1.5])
     """
     m, n = X.shape
-    with suppress(np.linalg.LinAlgError):
-        return solve_normal_equations(X, y, alpha) if m >= n else solve_by_mixing_rows(X, y, alpha)
+    for solve in (solve_normal_equations, solve_and_refine) if m >= n else (solve_by_mixing_rows,):
+        with suppress(np.linalg.LinAlgError):
+            return solve(X, y, alpha)
     if alpha == 0:
         return solve_by_factorising(X, y, noise)
     if m < n:

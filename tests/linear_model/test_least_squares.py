@@ -108,6 +108,14 @@ def test_one_time_in_two_units_beside_a_full_set_of_dummies(unit, rng):
     assert_allclose(LinearRegression().fit(X, y).predict(X), expected, atol=1e-5)
 
 
+@pytest.mark.parametrize("targets", [(), (2,)])
+def test_a_long_table_with_a_full_set_of_dummies_equals_scikit_learn(targets, rng):
+    X = np.c_[rng.normal(size=6500), np.eye(3)[np.arange(6500) // 2200]]
+    y = rng.normal(size=(6500, *targets))
+    expected = reference.LinearRegression().fit(X, y).coef_
+    assert_allclose(LinearRegression().fit(X, y).coef_, expected, atol=1e-12)
+
+
 def test_all_columns_constant_predicts_the_mean():
     assert LinearRegression().fit(np.ones((3, 2)), [1, 2, 6]).predict([[5, 5]]) == [3]
 
