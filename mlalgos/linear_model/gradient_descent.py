@@ -81,10 +81,6 @@ class LinearDescent(Trainer):
     def _store(self, w: Array, b: Array) -> None:
         raise NotImplementedError
 
-    def _read_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-        X = self._start_fit(X)
-        return X, self._read_targets(y, len(X))
-
     def _start(self, X: Array, y: Array) -> Array:
         self._x_units, self._y_units = Units(np.zeros(X.shape[1]), np.ones(X.shape[1])), Units()
         if self.standardize:

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlalgos._internal.loops import last
 from mlalgos._internal.parameters import Count, NonNegative, Seed, Share, check_fields
-from mlalgos._internal.validation import Array, ArrayLike
+from mlalgos._internal.validation import Array, ArrayLike, as_table
 from mlalgos.base import Estimator, all_or_nothing, is_classifier
 from mlalgos.losses import Loss
 from mlalgos.model_selection import train_test_split
@@ -29,9 +29,10 @@ class Trainer(Estimator):
     verbose: bool = False
 
     _loss: ClassVar[Loss]
+    _read_table = staticmethod(as_table)
 
-    def _read_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-        """Start a fit, and return the table and the targets of the loss."""
+    def _read_targets(self, y: ArrayLike, rows: int) -> Array:
+        """The targets of the loss."""
         raise NotImplementedError
 
     def _start(self, X: Array, y: Array) -> Array:
@@ -93,7 +94,8 @@ class Trainer(Estimator):
 
     def _train(self, X: ArrayLike, y: ArrayLike) -> Iterator[State]:
         """The states of a fresh fit. The last is the one to keep."""
-        X, y = self._read_data(X, y)
+        X = self._start_fit(X, self._read_table)
+        y = self._read_targets(y, len(X))
         self._rng = np.random.default_rng(self.random_state)
         self._curve: list[float] = []
         self._held_curve: list[float] = []

@@ -30,8 +30,6 @@ from mlalgos.neural_network.backpropagation import (
 from mlalgos.neural_network.layers import ACTIVATIONS, Dense
 from mlalgos.optim.stopping import until_stalled
 
-read_table = partial(as_table, keep_float32=True)
-
 
 def are_widths(value: Any) -> bool:
     return isinstance(value, tuple | list) and all(map(rule_for(Count).holds, value))
@@ -54,9 +52,7 @@ class Network(Trainer):
     max_iter: Count = 200
     shuffle: bool = True
 
-    def _read_targets(self, y: ArrayLike, rows: int) -> Array:
-        """A column of targets for each output."""
-        raise NotImplementedError
+    _read_table = staticmethod(partial(as_table, keep_float32=True))
 
     def _in_data_units(self, output: Dense) -> Dense:
         return output
@@ -77,10 +73,6 @@ class Network(Trainer):
         parts = blocks(len(X), min(2 * sum(self._sizes[1:]), 512))  # Thin products are slow.
         return np.concatenate([forward(layers, self._activation, X[rows])[0] for rows in parts])
 
-    def _read_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-        X = self._start_fit(X, read_table)
-        return X, self._read_targets(y, len(X)).astype(X.dtype, order="C")
-
     def _start(self, X: Array, y: Array) -> Array:
         hidden = np.ravel(self.hidden_layer_sizes).tolist()
         self._sizes: list[int] = [X.shape[1], *hidden, y.shape[1]]
@@ -91,7 +83,7 @@ class Network(Trainer):
         return pack(layers).astype(X.dtype)
 
     def _prepare(self, X: Array, y: Array) -> tuple[Array, Array]:
-        return np.ascontiguousarray(X), y  # Batches pick whole rows.
+        return np.ascontiguousarray(X), y.astype(X.dtype, order="C")  # Batches pick whole rows.
 
     def _outputs(self, theta: Array, X: Array) -> Array:
         return self._forward(unpack(theta, self._sizes), X)
@@ -135,7 +127,7 @@ class Network(Trainer):
         return self
 
     def _scores(self, X: ArrayLike) -> Array:
-        X = self._read(X, read_table)
+        X = self._read(X, self._read_table)
         return self._forward([*map(Dense, self.coefs_, self.intercepts_)], X)
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[Self]:
