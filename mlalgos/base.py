@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 
 import numpy as np
 
+from mlalgos._internal.migration import upgraded
 from mlalgos._internal.parameters import check_fields
 from mlalgos._internal.validation import (
     Array,
@@ -83,6 +84,9 @@ class Estimator:
             raise ValueError(f"{type(self).__name__} has no parameter {unknown}, only {known}.")
         vars(self).update(parameters)
         return self
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(upgraded(state))
 
     def __repr__(self) -> str:
         changed = [

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import last
+from mlalgos._internal.migration import retired_classes
 from mlalgos._internal.validation import Array
 
 __all__ = ["median_row", "squared_distances", "squared_lengths"]
@@ -96,3 +97,6 @@ def squared_distances(A: Array, B: Array) -> Array:
         return np.einsum("ijk,ijk->ij", differences, differences, out=squares)
     last(in_blocks(A, B, squares) if len(A) >= len(B) else in_blocks(B, A, squares.T))
     return squares
+
+
+__getattr__ = retired_classes(__name__)

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from mlalgos._internal.migration import retired_classes
 from mlalgos._internal.parameters import BelowOne, Positive, check_fields
 from mlalgos._internal.validation import Array
 
@@ -193,3 +194,6 @@ class Adam(Optimizer):
         velocity_hat = velocity / (1 - self.beta1**t)
         square_hat = square / (1 - self.beta2**t)
         return velocity_hat / (np.sqrt(square_hat) + self.epsilon), (velocity, square, t)
+
+
+__getattr__ = retired_classes(__name__)

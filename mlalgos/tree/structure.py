@@ -8,6 +8,7 @@ import numpy as np
 
 from mlalgos._internal.blocks import blocks
 from mlalgos._internal.compiled import compiled, contiguous
+from mlalgos._internal.migration import retired_classes
 from mlalgos._internal.threads import Jobs, parallel_map
 from mlalgos._internal.validation import Array
 
@@ -151,3 +152,6 @@ def leaf_totals(trees: Sequence[Tree], X: Array, n_jobs: Jobs = None) -> Array:
 
     parallel_map(add_up, row_blocks(X), n_jobs)
     return totals
+
+
+__getattr__ = retired_classes(__name__)

@@ -1,0 +1,44 @@
+"""Loading what earlier releases pickled. All knowledge of their classes and attributes is here."""
+
+import pkgutil
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+# A class that a pickle may name, and what is loaded in its place.
+RETIRED = {
+    "mlalgos.distances:Points": "types:SimpleNamespace",
+    "mlalgos.moments:Units": "mlalgos._internal.moments:Units",
+    "mlalgos.optim.optimizers:StretchedNesterov": "mlalgos.optim:Nesterov",
+    "mlalgos.tree.structure:Grove": "types:SimpleNamespace",
+}
+
+
+def retired_classes(module: str) -> Callable[[str], Any]:
+    """A ``__getattr__`` for a module, through which pickle finds the classes that it has lost."""
+
+    def find(name: str) -> Any:
+        if f"{module}:{name}" not in RETIRED:
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        return pkgutil.resolve_name(RETIRED[f"{module}:{name}"])
+
+    return find
+
+
+def stand_in_for_retired_modules() -> None:
+    module = sys.modules.setdefault("mlalgos.moments", ModuleType("mlalgos.moments"))
+    vars(module)["__getattr__"] = retired_classes(module.__name__)
+
+
+def upgraded(state: dict[str, Any]) -> dict[str, Any]:
+    """An estimator's attributes, in the form that this release keeps them."""
+    state = {name: kept for name, kept in state.items() if name not in ("_grove", "_groves")}
+    if (points := state.pop("_points", None)) and "_k" in state:  # Neighbours. An SVC needs none.
+        prepare_search = pkgutil.resolve_name("mlalgos.neighbors.search:prepare_search")
+        state["_search"] = prepare_search(points.rows, "auto")
+    if "_state" in state and state["_rule"].__name__ == "Nesterov":
+        memory = state["_state"].memory
+        if len(memory) == 3:  # StretchedNesterov's: Nesterov's own, a stretch and a gradient.
+            state["_state"] = state["_state"]._replace(memory=memory[0])
+    return state
