@@ -74,6 +74,8 @@ class UnlinkPagesLeftOut(SphinxPostTransform):
         target = link["reftarget"]
         if link.get("refdomain") == "py":
             return is_public(target)
+        if link["reftype"] == "term":
+            return f"\n{target}\n  " in (DOCS / "glossary.md").read_text(encoding="utf-8")
         if link["reftype"] not in ("myst", "doc"):
             return False
         if link.get("refdomain") != "doc":  # MyST has already resolved the others' paths.
