@@ -119,6 +119,6 @@ def cost_and_gradient(
     cost, dZ = loss(Z, y)
     gradients = backward(layers, activation, inputs, dZ)
     for layer, (dW, _) in zip(layers, gradients, strict=True):  # The biases are not penalised.
-        cost += penalty / 2 * float(np.sum(layer.W**2))
+        cost += penalty / 2 * float(np.vdot(layer.W, layer.W))  # The sum of their squares.
         dW += penalty * layer.W
     return cost, pack(gradients)

@@ -28,11 +28,13 @@ class Dense(NamedTuple):
 
     def forward(self, H: Array) -> Array:
         """The scores ``Z``, shape (m, units), of the inputs ``H``, shape (m, inputs)."""
-        return H @ self.W + self.b
+        Z = H @ self.W
+        Z += self.b
+        return Z
 
     def backward(self, dZ: Array) -> Array:
         """``dH``, shape (m, inputs)."""
-        return dZ @ self.W.T
+        return np.dot(dZ, self.W.T)  # The same product as dZ @ W.T.
 
     def gradient(self, dZ: Array, H: Array) -> tuple[Array, Array]:
         """``dW`` and ``db``, shaped like ``W`` and ``b``."""
@@ -50,7 +52,7 @@ class ReLU:
 
     def forward(self, Z: Array) -> Array:
         """``H``, shaped like ``Z``."""
-        return np.maximum(Z, 0)
+        return Z.clip(0, np.inf)  # Whatever is below 0 becomes 0.
 
     def backward(self, dH: Array, H: Array) -> Array:
         """``dZ``, from ``dH`` and the output of the forward step."""
