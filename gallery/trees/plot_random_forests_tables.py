@@ -53,6 +53,8 @@ show_table(
 )
 on_heart, on_spam = ([np.mean(s[part]) for s in scores.values()] for part in np.s_[:20, 20:])
 assert (np.diff(on_heart) > 0).all() and on_spam[0] < on_spam[1] < on_spam[2] > on_spam[3]
+assert on_heart[2] > (on_heart[0] + on_heart[3]) / 2  # It closes most of the gap.
+assert np.mean(out_of_bag[:20]) < on_heart[2]
 report(oob_heart=np.mean(out_of_bag[:20]), oob_spam=np.mean(out_of_bag[20:]))
 report(forest_heart=on_heart[2], forest_spam=on_spam[2])
 
