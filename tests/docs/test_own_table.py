@@ -1,6 +1,7 @@
 """The cells that readers copy from the end-to-end lesson, run as they stand there."""
 
 from importlib.resources import files
+from io import StringIO
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,177 +10,190 @@ import pytest
 from lessons import Lesson
 from myst_nb.core.read import read_myst_markdown_notebook
 from pandas.testing import assert_frame_equal
-from sklearn.base import BaseEstimator
 
 DATA = files("mlalgos_data")
-PENGUINS = ["bill_length_mm", "bill_depth_mm", "body_mass_g"], ["species", "island", "sex"]
-CARS = ["displacement", "horsepower", "weight", "model_year", "mpg"], ["origin"]
-SMALL = "kind,size\nbig,3.5\nsmall,1\n"
+LESSON = Lesson("practice", "end-to-end").path.read_text("utf-8")
 
 
 @pytest.fixture(scope="module")
 def recipe():
-    text = Lesson("practice", "end-to-end").path.read_text("utf-8")
     names = {}
-    for cell in read_myst_markdown_notebook(text).cells:
+    for cell in read_myst_markdown_notebook(LESSON).cells:
         if "own-table" in cell.metadata.get("tags", ()):
             exec(cell.source, names)
     return SimpleNamespace(**names)
 
 
 @pytest.fixture
-def read(recipe, tmp_path):
-    def save_and_read(text, numbers=("size",), categories=("kind",), saved_as="utf-8", **options):
-        (tmp_path / "table.csv").write_bytes(text.encode(saved_as))
-        return recipe.read_table(tmp_path / "table.csv", [*numbers], [*categories], **options)
+def run(recipe, capsys):
+    """Evaluate a table, and pick the printed report apart."""
 
-    return save_and_read
+    def evaluate(table, target, **options):
+        capsys.readouterr()
+        model = recipe.evaluate(table, target, **options)
+        text = capsys.readouterr().out
+        baseline, chosen = map(str.split, text.split("test rows:\n")[1].splitlines()[:2])
+        rises = map(str.split, text.split("shuffled:\n")[1].splitlines())
+        return SimpleNamespace(
+            model=model,
+            text=text,
+            baseline=float(baseline[1]),
+            chosen=chosen[0],
+            error=float(chosen[1]),
+            rises={name: float(rise) for name, rise in rises},
+        )
 
-
-class FoldScores(BaseEstimator):
-    """A model whose score on each fold is given."""
-
-    def __init__(self, scores):
-        self.scores = scores
-
-    def fit(self, X, y):
-        return self
-
-    def score(self, X, y):
-        return self.scores[int(X[0, 0])]
-
-
-def empty_rows(text):
-    header, first, rest = text.split("\n", 2)
-    commas = "," * header.count(",")
-    return "\n".join([commas, header, "", first, commas, "  ", rest, commas, ""])
+    return evaluate
 
 
-# How the file was saved; the settings that it then needs; the advice given without them.
-FORMS = {
-    "byte-order mark": (lambda text: "\ufeff" + text, {}, None),
-    "Windows line ends": (lambda text: text.replace("\n", "\r\n"), {}, None),
-    "empty rows": (empty_rows, {}, None),
-    "spaces": (lambda text: text.replace(",", " , "), {}, None),
-    "empty last columns": (lambda text: text.replace("\n", ",,\n"), {}, None),
-    "tabs": (lambda text: text.replace(",", "\t"), {"sep": "\t"}, "tabs"),
-    "semicolons": (lambda text: text.replace(",", ";"), {"sep": ";"}, 'sep=";"'),
-    "decimal commas": (
-        lambda text: text.replace(",", ";").replace(".", ","),
-        {"sep": ";", "decimal": ","},
-        'sep=";"',
-    ),
-    "title": (lambda text: "Field notes\n\n" + text, {"skiprows": 2}, "skiprows"),
-    "padded title": (lambda text: "Field notes,,,,,,,\n" + text, {"skiprows": 1}, "skiprows"),
+@pytest.fixture
+def sales():
+    """Weekends sell 400 more. The noise alone gives a mean error of 16."""
+    rng, day = np.random.default_rng(0), pd.date_range("2023-01-01", periods=200)
+    sold = 1000 + 400 * (day.day_of_week > 4) + rng.normal(0, 20, 200)
+    shop, rain = rng.choice(["north", "south"], 200), rng.random(200).round(2)
+    return pd.DataFrame({"shop": shop, "day": day, "rain": rain, "sold": sold.astype(int)})
+
+
+def read(text, advice=""):
+    """Read ``text`` with the lesson's call, and options quoted from its table."""
+    assert "pd.read_csv(path, index_col=False)" in LESSON and (not advice or advice in LESSON)
+    return pd.read_csv(StringIO(text), index_col=False, **eval(f"dict({advice})"))
+
+
+@pytest.mark.parametrize("name", ["penguins", "auto_mpg", "breast_cancer", "digits", "wine"])
+def test_a_sound_table_has_no_faults(recipe, name):
+    assert list(recipe.faults(pd.read_csv(DATA / f"{name}.csv"))) == []
+
+
+def test_a_blank_first_line_and_commas_at_the_ends_change_nothing(sales):
+    header, rows = sales.to_csv(index=False, lineterminator="\n").split("\n", 1)
+    untidy = f"\n{header}\n" + rows.replace("\n", ",\n")
+    assert_frame_equal(read(untidy), read(f"{header}\n{rows}"))
+
+
+@pytest.mark.parametrize("totals", ["Sum,,{rain},{sold}", ",,,{sold}", "Total,,{rain:.0f},"])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_row_of_totals_is_named_whatever_its_label(recipe, sales, totals, sign):
+    sales["sold"] *= sign
+    text = sales.to_csv(index=False) + totals.format(**sales[["rain", "sold"]].sum())
+    with pytest.raises(ValueError, match=r"Row 200 is the sum.* Delete"):
+        recipe.evaluate(read(text), "sold")
+
+
+def test_a_sum_by_chance_is_no_row_of_totals(recipe, sales):
+    table = sales.assign(sparse=[1, 1, 2] + [0] * 197, signs=[1, 1] + [1, -1] * 99)
+    assert list(recipe.faults(table)) == []
+
+
+TEXT = {
+    "thousands": (lambda x: f"{x:,}", "192 has '1,000'", 'thousands=","', 1035),
+    "decimal comma": (lambda x: f"{x},5", "0 has '40,5'", 'decimal=","', 1035.5),
+    "gap": (lambda x: "?" if x == 1035 else x, r"199 has '\?'", 'na_values=["?", -999]', np.nan),
 }
 
 
-@pytest.mark.parametrize(("change", "settings", "advice"), FORMS.values(), ids=FORMS)
-@pytest.mark.parametrize(("file", "columns"), [("penguins", PENGUINS), ("auto_mpg", CARS)])
-def test_a_saved_form_is_read_right_or_explained(read, file, columns, change, settings, advice):
-    numbers, categories = columns
-    types = dict.fromkeys(numbers, float) | dict.fromkeys(categories, str)
-    expected = pd.read_csv(DATA / f"{file}.csv", dtype=types)[numbers + categories]
-    text = change((DATA / f"{file}.csv").read_text("utf-8"))
-    table = read(text, *columns, gaps=["NA"], **settings)
-    assert_frame_equal(table.reset_index(drop=True), expected)
-    if advice:
-        with pytest.raises(ValueError, match=advice):
-            read(text, *columns, gaps=["NA"])
+@pytest.mark.parametrize(("write", "entry", "advice", "value"), TEXT.values(), ids=TEXT)
+def test_numbers_read_as_text_are_named_and_the_advice_mends_them(
+    recipe, sales, write, entry, advice, value
+):
+    sales["sold"] = [write(x) for x in range(40, 1036, 5)]
+    text, option = sales.drop(columns="rain").to_csv(index=False), advice.split("=")[0]
+    with pytest.raises(ValueError, match=f"'sold' was read as text: row {entry}.*{option}"):
+        recipe.evaluate(read(text), "sold")
+    assert list(recipe.faults(read(text, advice))) == []
+    np.testing.assert_equal(read(text, advice)["sold"][199], value)
 
 
-REFUSALS = {
-    "unknown gap": (SMALL + "\nbig,?\n", {}, r"Line 5, size: '\?'.* gaps"),
-    "infinity": (SMALL + "big,inf\n", {}, "Line 4, size: 'inf'"),
-    "unit": ("Title\n" + SMALL + "big,3 kg\n", {"skiprows": 1}, "Line 5, size: '3 kg'"),
-    "decimal comma": ("kind;size\nbig;3,5\n", {"sep": ";"}, "'3,5'.* decimal"),
-    "thousands comma": ('kind,size\nbig,"3,750"\n', {}, "'3,750'.* thousands"),
-    "thousands point": ("kind;size\nbig;3.750\n", {"sep": ";", "decimal": ","}, r"'3\.750'"),
-    "long lines": ("kind,size\nbig,3,5\nsmall,1,5\n", {}, "line 2"),
-    "short line": (SMALL + "7\n", {}, "Line 4.* too few"),
-    "repeated header": (SMALL + SMALL, {}, "Line 4, size: 'size'"),
-    "repeated name": ("kind,size,size\nbig,1,2\n", {}, "'size' must be once"),
-    "listed twice": (SMALL, {"categories": ["size"]}, "'size' must be once"),
-    "totals": (SMALL + "Total,4.5\n", {}, "Line 4.* totals"),
-    "capitals": (SMALL + "Big,4\n", {}, "Line 4, kind: 'Big'"),
-    "one code, two spellings": ("kind,size\n1,5\n1.0,6\n", {}, r"Line 3, kind: '1\.0'"),
-    "open quote": (SMALL + '"big,4\nsmall,2\n', {}, "not a table"),
-    "empty file": ("", {}, "not a table: No columns"),
-    "encoding": (SMALL + "Adélie,4\n", {"saved_as": "cp1252"}, "cp1252"),
-    "header alone": ("kind,size\n", {}, "rows of data"),
-}
+def test_a_gap_code_is_found_however_it_is_written():
+    assert read("a\n-999\n-999.0\n-999.00\n", 'na_values=["?", -999]')["a"].isna().all()
 
 
-@pytest.mark.parametrize(("text", "options", "message"), REFUSALS.values(), ids=REFUSALS)
-def test_a_doubtful_entry_is_refused_by_name(read, text, options, message):
-    with pytest.raises(ValueError, match=message):
-        read(text, **options)
+@pytest.mark.parametrize("form", [None, "%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y"])
+def test_dates_carry_their_signal_whether_parsed_or_not(run, sales, form):
+    report = run(sales.assign(day=sales["day"].dt.strftime(form)) if form else sales, "sold")
+    assert report.error < 25 and report.baseline > 90 and next(iter(report.rises)) == "day"
 
 
-def test_only_blanks_and_named_gaps_are_missing(read):
-    table = read("kind,size\nNone,-999\nNA,\n007,2\n9,3\n,4\n", gaps="-999")
-    assert table["kind"].fillna("gap").tolist() == ["None", "NA", "007", "9", "gap"]
-    assert table["size"].fillna(0).tolist() == [0, 0, 2, 3, 4]
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%b %d, %Y", "%d-%b-%y", "%b %Y", "%b-%y"])
+def test_dates_that_stay_text_are_named(recipe, sales, form):
+    with pytest.raises(ValueError, match=r"'day' was read as text.* parse_dates"):
+        recipe.evaluate(sales.assign(day=sales["day"].dt.strftime(form)), "sold")
 
 
-def test_penguins_get_their_species_by_name_despite_gaps(recipe):
-    table = recipe.read_table(DATA / "penguins.csv", *PENGUINS, gaps=["NA"])
-    model = recipe.evaluate(table, "species")
-    assert np.mean(model.predict(table.drop(columns="species")) == table["species"]) > 0.97
-    stranger = table.drop(columns="species")[:1].assign(island="Anvers", body_mass_g=np.nan)
-    assert model.predict(stranger).tolist() == ["Adelie"]
+def test_one_word_among_dates_is_named(recipe, sales):
+    sales["day"] = sales["day"].astype(str).mask(sales.index == 7, "soon")
+    with pytest.raises(ValueError, match="row 7 has 'soon'"):
+        recipe.evaluate(sales, "sold")
 
 
-def test_cars_with_text_and_gaps_get_a_regression(recipe, read, capsys):
-    cars = pd.read_csv(DATA / "auto_mpg.csv")
-    cars["origin"] = cars["origin"].map({1: "USA", 2: "Europe", 3: "Japan"})
-    cars.loc[::60, "horsepower"] = cars.loc[:2, "mpg"] = np.nan
-    recipe.evaluate(read(cars.to_csv(na_rep="?"), *CARS, gaps=["?"]), "mpg", drop_repeats=False)
-    first, *_, last = capsys.readouterr().out.splitlines()
-    assert first == "389 of 392 rows are used." and 0.8 < float(last.split()[1]) < 0.95
+def test_the_advice_on_dates_reads_the_day_first():
+    table = read("day\n01/02/24\n", 'parse_dates=["day"], date_format="%d/%m/%y"')
+    assert table["day"][0] == pd.Timestamp(2024, 2, 1)
 
 
-def test_the_heart_file_cannot_score_by_its_repeats_unasked(recipe, capsys):
-    table = recipe.read_table(DATA / "heart.csv", ["age", "chol", "thalach"], ["cp", "target"])
-    with pytest.raises(ValueError, match=r"723 rows repeat.* drop_repeats"):
-        recipe.evaluate(table, "target")
-    recipe.evaluate(table, "target", drop_repeats=True)
-    first, *_, last = capsys.readouterr().out.splitlines()
-    assert first == "302 of 1025 rows are used." and float(last.split()[1]) < 0.9
+def test_many_categories_are_learned_and_an_unseen_one_is_ordinary(run):
+    rng = np.random.default_rng(0)
+    shop, means = rng.integers(100, size=1500), rng.normal(500, 100, 100)
+    sold = (means[shop] + rng.normal(0, 10, 1500)).astype(int)
+    report = run(pd.DataFrame({"shop": [f"s{i}" for i in shop], "sold": sold}), "sold", check=False)
+    assert report.error < 12 and report.baseline > 60
+    assert report.model.predict(pd.DataFrame({"shop": ["new"]})) == pytest.approx(500, abs=30)
 
 
-def test_a_mistyped_class_and_an_empty_column_are_named(recipe, read):
-    rows = "".join(f"{kind},{size},\n" for size, kind in enumerate(["big", "small"] * 7 + ["bgi"]))
-    with pytest.raises(ValueError, match="Line 16, kind: 'bgi' is too rare"):
-        recipe.evaluate(read("kind,size,age\n" + rows), "kind")
-    with pytest.raises(ValueError, match=r"\['age'\] have no values"):
-        recipe.evaluate(read("kind,size,age\n" + rows, ["size", "age"]), "kind")
+@pytest.mark.parametrize("ids", [range(1000, 1200), [f"C{i}" for i in range(200)]])
+def test_an_id_is_named(recipe, sales, ids):
+    with pytest.raises(ValueError, match=r"'id' looks like an id.* del table\['id'\]"):
+        recipe.evaluate(sales.assign(id=ids), "sold")
 
 
-def test_a_narrow_win_goes_to_the_simpler_model_and_a_clear_one_to_the_better(recipe):
-    folds = {"simple": [0.79] * 5, "close": [0.7, 0.9, 0.8, 0.7, 0.9], "clear": [0.9] * 5}
-
-    def chosen(*names):
-        # Each fold holds one row, whose feature is the fold's number.
-        candidates = {name: FoldScores(folds[name]) for name in names}
-        return recipe.choose(candidates, np.arange(5.0)[:, None], np.arange(5.0))
-
-    assert chosen("simple", "close") == "simple"
-    assert chosen("simple", "close", "clear") == "clear"
+def test_a_table_sorted_by_its_target_scores_as_well(run, sales):
+    assert run(sales.sort_values("sold"), "sold").error < 25
 
 
-def test_a_forest_is_chosen_where_a_line_cannot_do(recipe, capsys):
-    x = np.linspace(-1, 1, 80)
-    recipe.evaluate(pd.DataFrame({"x": x, "y": x**2}), "y")
-    name, score, _, _, low, _, high, *_ = capsys.readouterr().out.splitlines()[-1].split()
-    assert name == "forest:" and 0.9 < float(low) <= float(score) <= float(high.rstrip(")"))
+def test_classes_are_answered_by_name_despite_gaps(run):
+    penguins = read((DATA / "penguins.csv").read_text("utf-8").replace("Adelie", "N/A", 6))
+    report = run(penguins, "species")
+    assert report.text.startswith("338 of 344 rows") and report.error < 0.05
+    assert report.model.classes_.tolist() == ["Adelie", "Chinstrap", "Gentoo"]
+    stranger = penguins.drop(columns="species")[:1].assign(island="Anvers", body_mass_g=np.nan)
+    assert report.model.predict(stranger).tolist() == ["Adelie"]
 
 
-def test_a_target_left_out_of_the_lists_is_named(recipe, read):
-    with pytest.raises(ValueError, match="'age' must be in one of your lists"):
-        recipe.evaluate(read("kind,size,age\nbig,3.5,2\n"), "age")
+@pytest.mark.parametrize("labels", [(0, 1), (False, True)])
+def test_a_target_of_two_values_and_a_gap_holds_classes(run, sales, labels):
+    sales["sold"] = [None, *(labels[sold > 1200] for sold in sales["sold"].tolist()[1:])]
+    report = run(read(sales.to_csv(index=False)), "sold")
+    assert report.error == 0 and report.model.classes_.tolist() == [*labels]
 
 
-def test_a_table_too_short_to_cross_validate_is_refused(recipe):
-    with pytest.raises(ValueError, match="Only 13 rows"):
-        recipe.evaluate(pd.DataFrame({"x": np.arange(13.0), "y": np.arange(13.0)}), "y")
+def test_the_heart_file_cannot_score_by_its_repeats_unasked(run):
+    heart = pd.read_csv(DATA / "heart.csv")
+    with pytest.raises(ValueError, match=r"Repeated rows: 723, the first at row 15.*drop_dup"):
+        run(heart, "target")
+    assert 0.1 < run(heart.drop_duplicates(), "target").error < 0.3
+
+
+def test_the_simplest_model_that_will_do_is_chosen(run):
+    x, noise = np.random.default_rng(0).normal(size=(2, 100))
+    targets = {"baseline": noise, "linear": 9 * x + noise, "trees": 9 * abs(x) + noise}
+    for name, y in targets.items():
+        assert run(pd.DataFrame({"x": x, "y": y}), "y").chosen == name
+
+
+def test_a_rare_class_is_named_or_shown(run, sales):
+    with pytest.raises(ValueError, match=r"'nroth' has under 7 rows.* spelling"):
+        run(sales.assign(shop=["nroth", *sales["shop"][1:]]), "shop")
+    assert "\neast " in run(sales.assign(shop=["east"] * 7 + [*sales["shop"][7:]]), "shop").text
+
+
+def test_a_tiny_table_is_scored_or_refused(run):
+    line = pd.DataFrame({"x": np.arange(20.0), "y": np.arange(20.0) ** 1.1})
+    assert run(line, "y").chosen == "linear"
+    with pytest.raises(ValueError, match="Only 19 rows"):
+        run(line[:19], "y")
+
+
+def test_a_wrong_separator_is_explained(recipe, sales):
+    with pytest.raises(ValueError, match=r"shop;day.* sep"):
+        recipe.evaluate(read(sales.to_csv(index=False, sep=";")), "sold")
