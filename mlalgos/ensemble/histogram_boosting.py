@@ -64,6 +64,7 @@ class HistGradientBoosting(Boosted):
     def _boost(self, X: Array, z: Array, y: Array, loss: Loss, weights: Array) -> Iterator[Stage]:
         """Bin the table once, and yield up to ``max_iter`` stages from the scores ``z``."""
         bins, tops = bin_table(X, int(self.max_bins))
+        n_bins = tops.shape[1] | 1  # Odd, since with 256 the columns collide in the cache.
         limits = Limits(
             max_leaves=int(self.max_leaf_nodes or len(X)),
             max_depth=int(self.max_depth or len(X)),
@@ -73,7 +74,7 @@ class HistGradientBoosting(Boosted):
         )
 
         def fit_tree(r: Array, c: Array, w: Array) -> tuple[Tree, Array]:
-            return as_tree(grow_best_first(bins, w * r, w * c, tops.shape[1], limits), tops)
+            return as_tree(grow_best_first(bins, w * r, w * c, n_bins, limits), tops)
 
         each_stage = repeat(weights, self.max_iter)
         return boost(z, y, loss, fit_tree, each_stage, self.learning_rate, limits.penalty)

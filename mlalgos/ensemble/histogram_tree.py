@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlalgos._internal.compiled import compiled, contiguous
+from mlalgos._internal.compiled import compiled
 from mlalgos._internal.validation import Array
 from mlalgos.ensemble.binning import MISSING
 from mlalgos.tree.structure import LEAF, Tree
@@ -104,18 +104,22 @@ def best_cut(sums: Array, limits: Limits) -> Cut:
     best, cut = uncut, Cut(0.0, 0, 0, False)
     for j in range(len(sums)):
         has_gaps = sums[j, MISSING, 2] > 0
-        for first in range(0 if has_gaps else 1, 2):  # The left side starts at bin 0 or 1.
+        for gaps_left in (True, False):
+            if gaps_left and not has_gaps:
+                continue
             R_left = C_left = count_left = 0.0
-            for b in range(first, sums.shape[1]):
+            for b in range(MISSING if gaps_left else 1, sums.shape[1]):
                 R_left += sums[j, b, 0]
                 C_left += sums[j, b, 1]
                 count_left += sums[j, b, 2]
+                if count_left == count:
+                    break
                 left = worth(R_left, C_left, count_left, limits)
                 right = worth(R - R_left, C - C_left, count - count_left, limits)
                 if left + right > CLEARLY * best:
                     best = left + right
-                    gaps_left = first == MISSING if has_gaps else count_left > count / 2
-                    cut = Cut(best - uncut, j, b, gaps_left)
+                    most_go_left = count_left > count / 2
+                    cut = Cut(best - uncut, j, b, gaps_left if has_gaps else most_go_left)
     return cut
 
 
@@ -157,8 +161,10 @@ def grow_best_first(bins: Array, r: Array, c: Array, n_bins: int, limits: Limits
     queue: list[tuple[float, Node, Cut, Array]] = []
 
     def offer(leaf: Node, sums: Array) -> None:
-        if has_room(leaf, limits) and (cut := best_cut(sums, limits)).gain > 0:
-            heapq.heappush(queue, (-cut.gain, leaf, cut, sums))
+        if has_room(leaf, limits):
+            cut = best_cut(sums, limits)
+            if cut.gain > 0:
+                heapq.heappush(queue, (-cut.gain, leaf, cut, sums))
 
     root = Node(np.arange(len(bins)), depth=0)
     offer(root, histogram(bins, root.rows, r, c, n_bins))
@@ -170,7 +176,8 @@ def grow_best_first(bins: Array, r: Array, c: Array, n_bins: int, limits: Limits
         if has_room(larger, limits):
             smaller_sums = histogram(bins, smaller.rows, r, c, n_bins)
             offer(smaller, smaller_sums)
-            offer(larger, sums - smaller_sums)
+            sums -= smaller_sums  # What remains is the larger child's.
+            offer(larger, sums)
     return root
 
 
@@ -196,4 +203,8 @@ def with_both_copies(X: Array) -> Array:
 
     An ordinary tree then sends gaps left or right, by asking about one copy or the other.
     """
-    return contiguous(np.hstack([np.fmax(X, -np.inf), np.fmin(X, np.inf)]))
+    both = np.empty((len(X), 2 * X.shape[1]))
+    lowest, highest = np.hsplit(both, 2)
+    np.fmax(X, -np.inf, out=lowest)  # Given a number and NaN, these return the number.
+    np.fmin(X, np.inf, out=highest)
+    return both
