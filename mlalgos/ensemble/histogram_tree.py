@@ -112,7 +112,7 @@ def best_cut(sums: Array, limits: Limits) -> Cut:
                 R_left += sums[j, b, 0]
                 C_left += sums[j, b, 1]
                 count_left += sums[j, b, 2]
-                if count_left == count:
+                if count_left == count:  # No rows remain on the right.
                     break
                 left = worth(R_left, C_left, count_left, limits)
                 right = worth(R - R_left, C - C_left, count - count_left, limits)

@@ -23,11 +23,11 @@ def both(name):
     return [partial(getattr(module, name), random_state=0) for module in (ensemble, sk_ensemble)]
 
 
-# Trying every threshold of the large table, or for each of twenty classes, would take minutes.
+# Trying every threshold of the large table would take minutes.
 EXACT_SIZES = ("small", "medium", "wide", "real")
 
 CASES = [
-    classifier(*both("GradientBoostingClassifier"), sizes=EXACT_SIZES),
+    classifier(*both("GradientBoostingClassifier"), sizes=(*EXACT_SIZES, "classes")),
     Case(*both("GradientBoostingRegressor"), sizes=EXACT_SIZES),
     classifier(*both("HistGradientBoostingClassifier"), threads=1),
     Case(*both("HistGradientBoostingRegressor"), threads=1),
