@@ -6,9 +6,11 @@
 [array([12., 30.])]
 """
 
+import copy
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -30,7 +32,24 @@ __all__ = [
 ]
 
 StepBack: TypeAlias = Callable[[Array], Array]  # From the result's gradient to an input's.
+Axis: TypeAlias = int | tuple[int, ...] | None
 Rule: TypeAlias = tuple[Array, list[StepBack]]
+
+
+def value_of(x: ArrayLike) -> ArrayLike:
+    return x.value if isinstance(x, Tensor) else x
+
+
+def snapshot(x: ArrayLike) -> Array:
+    """The numbers in a tensor or a constant as they are now, whatever happens to it later."""
+    is_result = isinstance(x, Tensor) and x.links  # Then it is read-only, and needs no copy.
+    return x.value if is_result else np.array(value_of(x), float)
+
+
+def read_only(value: ArrayLike) -> Array:
+    view = np.asarray(value, float).view()
+    view.flags.writeable = False
+    return view
 
 
 def operation(rule: Callable[..., Rule]) -> Callable[..., "Tensor"]:
@@ -51,7 +70,7 @@ def operation(rule: Callable[..., Rule]) -> Callable[..., "Tensor"]:
 
     @functools.wraps(rule)
     def recorded(*inputs: Any, **settings: Any) -> "Tensor":
-        arrays = [x.value if isinstance(x, Tensor) else np.asarray(x, float) for x in inputs]
+        arrays = [snapshot(x) for x in inputs]
         value, steps = rule(*arrays, **settings)
         links = zip(inputs, steps, strict=True)
         return Tensor(value, [(x, step) for x, step in links if isinstance(x, Tensor)])
@@ -110,6 +129,22 @@ def sin(a: Array) -> Rule:
 
 
 @operation
+def cos(a: Array) -> Rule:
+    return np.cos(a), [lambda g: -g * np.sin(a)]
+
+
+@operation
+def absolute(a: Array) -> Rule:
+    return np.abs(a), [lambda g: g * np.sign(a)]
+
+
+@operation
+def maximum(a: Array, b: Array) -> Rule:
+    share = (a > b) + (a == b) / 2  # Equal inputs take half each.
+    return np.maximum(a, b), [lambda g: g * share, lambda g: g * (1 - share)]
+
+
+@operation
 def tanh(a: Array) -> Rule:
     """The hyperbolic tangent of each entry of a tensor."""
     result = np.tanh(a)
@@ -123,9 +158,10 @@ def relu(a: Array) -> Rule:
 
 
 @operation
-def total(a: Array, *, axis: int | tuple[int, ...] | None) -> Rule:
+def total(a: Array, *, axis: Axis, keepdims: bool) -> Rule:
     kept = a.sum(axis, keepdims=True)
-    return kept.squeeze(axis), [lambda g: np.broadcast_to(g.reshape(kept.shape), a.shape)]
+    result = kept if keepdims else kept.squeeze(axis)
+    return result, [lambda g: np.broadcast_to(g.reshape(kept.shape), a.shape)]
 
 
 @operation
@@ -148,6 +184,12 @@ def pick(a: Array, *, index: Any) -> Rule:
     return a[index], [put_back]
 
 
+@operation
+def stack(*arrays: Array, axis: int) -> Rule:
+    steps = [functools.partial(np.take, indices=k, axis=axis) for k in range(len(arrays))]
+    return np.stack(arrays, axis), [*steps]
+
+
 def matmul(a: ArrayLike, b: ArrayLike) -> "Tensor":
     """``a @ b``. As in NumPy, a vector is a column on the right and a row on the left."""
     if np.ndim(b) == 1:
@@ -155,6 +197,17 @@ def matmul(a: ArrayLike, b: ArrayLike) -> "Tensor":
     if np.ndim(a) == 1:
         return matrix_product(reshape(a, shape=(1, -1)), b)[..., 0, :]
     return matrix_product(a, b)
+
+
+def dot(a: ArrayLike, b: ArrayLike) -> "Tensor":
+    if np.ndim(b) > 2:
+        raise TypeError("np.dot of a stack of matrices has no rule for a Tensor. Write a @ b.")
+    return matmul(a, b) if np.ndim(a) and np.ndim(b) else multiply(a, b)
+
+
+def on_values(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a comparison or a shape, which has no gradient, NumPy's own answer is right."""
+    return lambda *inputs: function(*map(value_of, inputs))
 
 
 def reflected(function: Callable[..., "Tensor"]) -> Callable[..., "Tensor"]:
@@ -166,11 +219,15 @@ class Tensor:
     """An array that remembers how it was computed.
 
     It supports ``+ - * / ** @`` with tensors, arrays and numbers, with broadcasting, and indexing.
+    Comparisons give arrays of booleans. These NumPy functions take tensors too: ``sum``, ``mean``,
+    ``dot``, ``exp``, ``log``, ``sqrt``, ``square``, ``abs``, ``sin``, ``cos``, ``tanh``,
+    ``maximum``, ``minimum``, ``reshape``, ``transpose`` and ``stack``. Any that would lose the
+    gradient raises a ``TypeError``.
 
     Attributes
     ----------
     value : float64 array
-        The numbers.
+        The numbers. Those of a computed tensor are read-only.
     links : list of pairs
         Each tensor that this one was computed from, with the backward step that leads to it.
     depth : int
@@ -178,40 +235,103 @@ class Tensor:
     """
 
     def __init__(self, value: ArrayLike, links: Sequence[tuple["Tensor", StepBack]] = ()) -> None:
-        self.value, self.links = np.asarray(value, float), links
+        self.value = read_only(value) if links else np.array(value, float)
+        self.links = links
         self.shape, self.ndim = self.value.shape, self.value.ndim
         self.depth: int = max((source.depth + 1 for source, _ in links), default=0)
 
-    __array_ufunc__ = None  # This makes NumPy leave ``array * tensor`` to the tensor.
     __add__, __radd__ = add, reflected(add)
     __sub__, __rsub__ = subtract, reflected(subtract)
     __mul__, __rmul__ = multiply, reflected(multiply)
     __truediv__, __rtruediv__ = divide, reflected(divide)
     __pow__, __rpow__ = power, reflected(power)
     __matmul__, __rmatmul__ = matmul, reflected(matmul)
+    __lt__, __le__ = on_values(np.less), on_values(np.less_equal)
+    __gt__, __ge__ = on_values(np.greater), on_values(np.greater_equal)
+    __eq__, __ne__ = on_values(np.equal), on_values(np.not_equal)
+    __bool__, __len__, __abs__ = on_values(bool), on_values(len), absolute
+    __hash__ = object.__hash__
     T = property(transpose, doc="The transpose.")
 
     def __neg__(self) -> "Tensor":
         return multiply(self, -1)
 
     def __getitem__(self, index: Any) -> "Tensor":
-        return pick(self, index=index)
+        return pick(self, index=copy.deepcopy(index))
+
+    def __iter__(self) -> Iterator["Tensor"]:
+        return (self[row] for row in range(len(self)))
+
+    def __array_ufunc__(self, function: Any, method: str, *inputs: Any, **settings: Any) -> Any:
+        if "out" in settings:
+            raise TypeError("An array cannot hold a Tensor. Write a = a + x in place of a += x.")
+        function = function if method == "__call__" else getattr(function, method)
+        return self.__array_function__(function, (), inputs, settings)
+
+    def __array_function__(self, function: Any, types: Any, inputs: Any, settings: Any) -> Any:
+        """NumPy calls this when one of its functions is given a tensor."""
+        try:
+            inspect.signature(NUMPY[function]).bind(*inputs, **settings)
+        except (KeyError, TypeError):
+            raise TypeError(
+                f"This call of {function.__name__} has no rule for a Tensor. Write it with the "
+                "operations that help(Tensor) lists, or pass x.value if it needs no gradient."
+            ) from None
+        return NUMPY[function](*inputs, **settings)
+
+    def __array__(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError(
+            "As a plain array or number, a Tensor would lose its gradient. Write x.value for its "
+            "numbers, or np.stack([x, y]) to join tensors."
+        )
+
+    __float__ = __array__
 
     def reshape(self, *shape: Any) -> "Tensor":
         """The same entries in another shape."""
         return reshape(self, shape=shape)
 
-    def sum(self, axis: int | tuple[int, ...] | None = None) -> "Tensor":
+    def sum(self, axis: Axis = None, *, keepdims: bool = False) -> "Tensor":
         """The sum of all entries, or the sums along an axis."""
-        return total(self, axis=axis)
+        return total(self, axis=axis, keepdims=keepdims)
 
-    def mean(self, axis: int | tuple[int, ...] | None = None) -> "Tensor":
+    def mean(self, axis: Axis = None, *, keepdims: bool = False) -> "Tensor":
         """The mean of all entries, or the means along an axis."""
-        sums = self.sum(axis)
+        sums = self.sum(axis, keepdims=keepdims)
         return divide(sums, self.value.size / sums.value.size)
 
     def __repr__(self) -> str:
         return f"Tensor({np.array2string(self.value, separator=', ', prefix='Tensor(')})"
+
+
+# What each NumPy function means for tensors.
+NUMPY: dict[Any, Callable[..., Any]] = {
+    np.add: add,
+    np.subtract: subtract,
+    np.multiply: multiply,
+    np.divide: divide,
+    np.power: power,
+    np.matmul: matmul,
+    np.dot: dot,
+    np.exp: exp,
+    np.log: log,
+    np.sin: sin,
+    np.cos: cos,
+    np.tanh: tanh,
+    np.absolute: absolute,
+    np.maximum: maximum,
+    np.minimum: lambda a, b: -maximum(multiply(a, -1), multiply(b, -1)),
+    np.negative: Tensor.__neg__,
+    np.sqrt: lambda a: a**0.5,
+    np.square: lambda a: a * a,
+    np.sum: Tensor.sum,
+    np.mean: Tensor.mean,
+    np.reshape: lambda a, shape: a.reshape(shape),
+    np.transpose: transpose,
+    np.stack: lambda arrays, axis=0: stack(*arrays, axis=axis),
+}
+COMPARISONS: Any = [np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal]
+NUMPY |= {f: on_values(f) for f in [*COMPARISONS, np.shape, np.ndim, np.size]}
 
 
 def unbroadcast(gradient: Array, shape: tuple[int, ...]) -> Array:
@@ -252,11 +372,12 @@ def backward(output: Tensor) -> Iterator[tuple[Tensor, Array]]:
             totals[source] = totals.get(source, 0) + share
 
 
-def gradients(output: Tensor, inputs: Sequence[Tensor]) -> list[Array]:
+def gradients(output: Tensor, inputs: Iterable[Tensor]) -> list[Array]:
     """The gradient of ``output``, a single number, with respect to each of ``inputs``.
 
     Each has the shape of its input, and is zero if the output was not computed from that input.
     """
+    inputs = inputs if isinstance(inputs, Tensor) else list(inputs)
     if isinstance(inputs, Tensor) or not all(isinstance(x, Tensor) for x in [output, *inputs]):
         raise TypeError("gradients takes a Tensor and a list of them, as in gradients(J, [w, b]).")
     if output.value.size != 1:

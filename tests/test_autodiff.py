@@ -7,6 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import mutually_broadcastable_shapes
 from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing.overrides import (
+    get_overridable_numpy_array_functions,
+    get_overridable_numpy_ufuncs,
+)
 
 from mlalgos import autodiff
 from mlalgos.autodiff import Tensor, backward, gradients, with_gradient
@@ -118,5 +122,62 @@ def test_misuse_is_named():
     for output, inputs in [(x.sum(), x), (x.sum(), [x.value]), (3.0, [x])]:
         with pytest.raises(TypeError, match="a Tensor and a list"):
             gradients(output, inputs)
-    with pytest.raises(TypeError, match="Tensor"):
-        np.exp(x)
+    for call in (np.linalg.norm, np.add.reduce, lambda x: np.sum(x, where=[True, False])):
+        with pytest.raises(TypeError, match=r"no rule for a Tensor.*x\.value"):
+            call(x)
+    for call in (np.array, float, lambda x: np.sum([x, x]), lambda x: Tensor([x[0], x[1]])):
+        with pytest.raises(TypeError, match=r"lose its gradient.*np\.stack"):
+            call(x)
+    with pytest.raises(TypeError, match=r"a = a \+ x"):
+        np.ones(2).__iadd__(x)
+    with pytest.raises(TypeError):
+        sum(x.sum())
+
+
+NUMPY_FORMULAS = {
+    "dot": lambda a: np.dot(np.dot(np.eye(4, 2).tolist(), a), a[0]) * np.dot(a[1], a[0]),
+    "dot with a number": lambda a: np.dot(2, a) + np.dot(np.stack([a, a]), a[0])[..., None],
+    "entry by entry": lambda a: np.exp(a) * np.log(a) + np.sqrt(a) * np.cos(a) - np.square(-a),
+    "corners": lambda a: np.abs(a - 1) + np.maximum(a, 1) * np.minimum(a[0], a) + abs(1 - a),
+    "totals": lambda a: np.sum(a) * np.sum(a, 0) + np.mean(a, axis=1, keepdims=True),
+    "shapes": lambda a: np.stack([np.transpose(a), np.reshape(a, (3, 2)) ** 2], axis=-1),
+    "masks": lambda a: a[a > 1].sum() + a[np.ones(3) >= a].mean() * a[a != a[0, 0]].sum(),
+    "builtins": lambda a: sum(max(row) * len(row) for row in a) * (2 if a[0, 0] * 0 else 3),
+}
+
+
+@pytest.mark.parametrize("formula", NUMPY_FORMULAS.values(), ids=NUMPY_FORMULAS)
+def test_numpys_functions_give_numpys_values_and_their_slopes(formula, rng, finite_differences):
+    a = Tensor(rng.uniform(0.5, 1.5, (2, 3)))
+    assert_allclose(formula(a).value, formula(a.value), rtol=1e-12)
+    weights = rng.normal(size=formula(a).shape)
+    expected = finite_differences(lambda value: np.sum(weights * formula(value)), a.value)
+    assert_allclose(gradients(np.sum(weights * formula(a)), [a])[0], expected, atol=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("inputs", [1, 2])
+def test_every_numpy_function_is_right_or_a_type_error(inputs):
+    overridable = get_overridable_numpy_array_functions() | get_overridable_numpy_ufuncs()
+    value, checked = np.array([[1.0, 10], [3, 2]]), 0
+    overridable -= {np.fromfile, np.genfromtxt, np.loadtxt, np.tri}  # These take files or sizes.
+    for function in (f for f in overridable if getattr(np, f.__name__, None) is f):
+        try:
+            found = function(*[Tensor(value)] * inputs)
+        except TypeError:
+            continue
+        assert_array_equal(getattr(found, "value", found), function(*[value] * inputs), function)
+        checked += 1
+    assert checked > 10
+
+
+def test_an_array_that_changes_after_use_changes_no_gradient():
+    start, x, rows = np.array([1.0, 10.0]), np.array([1.0, 2.0]), np.array([0, 0])
+    w = Tensor(start)
+    start[:] = 0
+    square = w * w
+    J = w @ x + square[rows].sum()
+    x[:], rows[:], w.value[:] = 7, 1, 5
+    assert_array_equal(gradients(J, (p for p in [w])), [[5, 2]])
+    with pytest.raises(ValueError, match="read-only"):
+        square.value[0] = 3
