@@ -1,6 +1,7 @@
 """The support-vector classifier: one machine for each pair of classes, and a vote."""
 
 from dataclasses import KW_ONLY
+from itertools import chain
 from typing import Literal, Self
 
 import numpy as np
@@ -14,11 +15,12 @@ from mlalgos.base import Classifier, all_or_nothing
 from mlalgos.distances import median_row
 from mlalgos.exceptions import ConvergenceWarning, warn
 from mlalgos.svm.kernels import Kernel
+from mlalgos.svm.slide import slide_times
 from mlalgos.svm.solver import SMOState, smo
 
 MOST_CLASSES = 1000  # That is half a million pairs.
 MOST_ROUNDING = 0.01  # In a score, whose margin is 1.
-SLOW_ROW = 500_000  # Where a row of K takes more work, SMO pauses at each step to hear Ctrl-C.
+SLOW_ROW = 500_000  # Where a row of K takes more work, SMO stops at each step to hear Ctrl-C.
 
 
 def choose_gamma(gamma: float | str, X: Array) -> float:
@@ -157,9 +159,10 @@ class SVC(Classifier):
     def _solve(self, X: Array, signs: Array, limits: Array) -> SMOState:
         """Run SMO on one pair of classes, and warn if it falls short."""
         cap, tol = int(self.max_iter or 50_000 + 20 * len(X)), float(self.tol)
-        every_step = X.size + 20 * len(X) > SLOW_ROW  # An exponential costs about 20 products.
-        end = last(smo(X, signs, limits, self._kernel, tol, self.cache_size, cap, every_step))
-        rounding = EPSILON * np.abs(end.coefficients * self._kernel.diagonal(X)).sum()
+        diagonal, work = self._kernel.diagonal(X), X.size + 20 * len(X)  # An exp costs 20 products.
+        stops = range(cap) if work > SLOW_ROW else slide_times(diagonal, limits, cap)
+        end = last(smo(X, signs, limits, self._kernel, tol, self.cache_size, chain(stops, [cap])))
+        rounding = EPSILON * np.abs(end.coefficients * diagonal).sum()
         if end.violation > self.tol or rounding > MOST_ROUNDING:
             cause = f" in max_iter={cap} steps" if end.step == cap else ", because of rounding"
             message = f"SVC has not converged{cause}. Scale the columns of X, or lower C."

@@ -13,12 +13,15 @@ FLATTEST = 1e-100  # Stands in for the zero curvature between equal rows: the bo
 DAMPING = 1e-13  # Of K's diagonal. It keeps the system solvable when rows depend on each other.
 MOST_SLIDING = 200  # Rows. A slide's cost grows as the cube of their number.
 NARROW_BOX = 100  # The most that one row can add to its own score.
-NO_LIMIT = 10**9  # Steps.
 
 
-def slide_times(K: KernelTable, C: float | Array) -> range:
+def slide_times(diagonal: Array, C: float | Array, end: int) -> range:
     """The steps after which to slide. In narrow boxes, pairs alone usually finish sooner."""
-    return range(1000 if (C * K.diagonal).max() <= NARROW_BOX else 50, NO_LIMIT, 50)
+    return range(1000 if (C * diagonal).max() <= NARROW_BOX else 50, end, 50)
+
+
+def slide_is_due(step: int, K: KernelTable, C: float | Array) -> bool:
+    return step in slide_times(K.diagonal, C, step + 1)
 
 
 def levelling_move(K: Array, r: Array, damping: Array | float = 0.0) -> tuple[Array, float]:

@@ -5,7 +5,7 @@ With signed coefficients :math:`c_i = y_i a_i`, the problem is to maximise
 The gradient is :math:`r = y - Kc`: the residuals of a model that has no bias.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,10 @@ import numpy as np
 from mlalgos._internal.compiled import compiled
 from mlalgos._internal.validation import Array
 from mlalgos.svm.kernels import Kernel
-from mlalgos.svm.slide import FLATTEST, NO_LIMIT, slide_free_rows, slide_times
+from mlalgos.svm.slide import FLATTEST, slide_free_rows, slide_is_due
 from mlalgos.svm.table import KernelTable, kernel_table, row
+
+EVERY_STEP = range(10**9)
 
 
 class SMOState(NamedTuple):
@@ -93,18 +95,17 @@ def move_pair(
 
 @compiled
 def take_steps(
-    K: KernelTable, c: Array, r: Array, lower: Array, upper: Array, tol: float, steps: int
-) -> tuple[int, tuple[int, int], float]:
-    """Move up to ``steps`` pairs. Return how many were moved, the next pair, and the violation."""
-    taken = 0
+    K: KernelTable, c: Array, r: Array, lower: Array, upper: Array, tol: float, step: int, stop: int
+) -> tuple[int, int, int, float]:
+    """Go from ``step`` to ``stop`` at most. Return the step, the next pair and the violation."""
     while True:
         i = choose_first(c, r, upper)
         K_i = row(K, i)
         j, violation = choose_partner(i, K_i, K.diagonal, c, r, lower)
-        if violation <= tol or taken == steps:
-            return taken, (i, j), violation
+        if violation <= tol or step == stop:
+            return step, i, j, violation
         move_pair(i, j, K_i, row(K, j), c, r, lower, upper)
-        taken += 1
+        step += 1
 
 
 def smo(
@@ -114,8 +115,7 @@ def smo(
     kernel: Kernel,
     tol: float = 1e-3,
     cache_size: float = 200,
-    max_iter: int = NO_LIMIT,
-    every_step: bool = True,
+    stops: Iterable[int] = EVERY_STEP,
 ) -> Iterator[SMOState]:
     """Yield the state at the start and after each step, until the KKT conditions hold to ``tol``.
 
@@ -133,10 +133,9 @@ def smo(
         The largest violation that counts as optimal.
     cache_size : float
         Megabytes for rows of the kernel matrix.
-    max_iter : int
-        The most steps.
-    every_step : bool
-        If false it takes the same steps, but yields only before a slide and at the end.
+    stops : iterable of int
+        The numbers of the steps after which to yield, rising from 0 or more. It goes no further
+        than the last, and slides only at a stop.
 
     Examples
     --------
@@ -146,16 +145,13 @@ def smo(
     (array([-0.5,  0.5,  0. ]), -2.0)
     """
     K = kernel_table(kernel, X, cache_size)
-    lower, upper = np.minimum(C * y, 0.0), np.maximum(C * y, 0.0)
-    c, r, step = np.zeros(len(y)), y.astype(float), 0
-    slides = slide_times(K, C)
-    for pause in range(max_iter + 1) if every_step else slides:
-        steps = min(pause, max_iter) - step
-        taken, (i, j), violation = take_steps(K, c, r, lower, upper, tol, steps)
-        step += taken
+    lower, upper = np.where(y > 0, 0.0, -C), np.where(y > 0, C, 0.0)  # The boxes.
+    c, r, step = np.zeros(len(y)), y.astype(float), 0  # With c = 0, r = y - Kc is y.
+    for stop in stops:
+        step, i, j, violation = take_steps(K, c, r, lower, upper, tol, step, stop)
         bias = float(r[i] - violation / 2)
         yield SMOState(step, c.copy(), r.copy(), bias, violation, (i, j))
-        if violation <= tol or step == max_iter:
+        if violation <= tol:
             return
-        if step in slides:
+        if slide_is_due(step, K, C):
             slide_free_rows(K, c, r, lower, upper)

@@ -13,12 +13,15 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from mlalgos.datasets import load_breast_cancer, load_digits
 from mlalgos.exceptions import ConvergenceWarning
 from mlalgos.svm import SVC, Kernel, smo
-from mlalgos.svm.slide import levelling_move
+from mlalgos.svm.slide import levelling_move, slide_times
 from mlalgos.svm.table import kernel_table, row
 
 kernels = pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
-early_slides = patch("mlalgos.svm.solver.slide_times", lambda K, C: range(20, 10**9, 50))
 SHAPE = {"gamma": 0.3, "coef0": 1.0, "degree": 3}
+
+
+def early_slides(diagonal, C, end):
+    return range(20, end, 50)
 
 
 def overlapping(rng, m=80, n=3, classes=2):
@@ -81,7 +84,10 @@ def test_slides_keep_the_constraints_and_the_residuals(seed, m, C, gamma):
     X, y = overlapping(np.random.default_rng(seed), m, 12)
     X = X[np.arange(m) % 9] if seed % 3 == 0 else X  # Repeated rows, with both labels.
     signs, K = 2 * y - 1, pairwise_kernels(X, metric="rbf", gamma=gamma)
-    with early_slides:
+    with (
+        patch("mlalgos.svm.slide.slide_times", early_slides),
+        patch("mlalgos.svm.classifier.slide_times", early_slides),
+    ):
         _, first, *later = smo(X, signs, C, Kernel("rbf", gamma))
         assert_kkt(SVC(C=C, gamma=gamma).fit(X, y), X, y)
     assert signs @ first.coefficients - first.coefficients @ K @ first.coefficients / 2 > 0
@@ -112,8 +118,8 @@ def test_cached_rows_are_those_of_the_kernel_matrix(rng, kernel, megabytes):
 def test_pausing_at_every_step_changes_no_step():
     X, y = load_breast_cancer(return_X_y=True)
     problem = X, 2 * y - 1, 1.0, Kernel()
-    *_, watched = smo(*problem, max_iter=1234)
-    *_, hurried = smo(*problem, max_iter=1234, every_step=False)
+    *_, watched = smo(*problem, stops=range(1235))
+    *_, hurried = smo(*problem, stops=[*slide_times(Kernel().diagonal(X), 1.0, 1234), 1234])
     assert watched.step == hurried.step == 1234
     assert_array_equal(watched.coefficients, hurried.coefficients)
 
