@@ -82,7 +82,7 @@ def word_log_probabilities(counts: Array, alpha: float) -> Array:
     >>> np.exp(word_log_probabilities(np.array([[0, 2]]), alpha=1))
     array([[0.25, 0.75]])
     """
-    smoothed = counts + alpha
+    smoothed = counts + alpha  # N_kj + a, so row k adds up to N_k + na.
     return np.log(smoothed) - np.log(smoothed.sum(axis=1, keepdims=True))
 
 
@@ -96,7 +96,7 @@ def multinomial_log_likelihood(X: Array, log_q: Array) -> Array:
     >>> np.exp(multinomial_log_likelihood(np.array([[2, 0]]), np.log([[0.5, 0.5]])))
     array([[0.25]])
     """
-    return (log_q @ X.T).T  # (K, n) times (n, m), then turned to (m, K)
+    return (log_q @ X.T).T  # Equal to X @ log_q.T, shape (m, K), and quicker to use.
 
 
 def as_counts(X: ArrayLike) -> Array:

@@ -99,9 +99,8 @@ def kmeans_plusplus(X: Array, K: int, rng: np.random.Generator, tries: int = 1) 
     >>> np.sort(kmeans_plusplus(X, 2, np.random.default_rng(0)).ravel())
     array([0., 5.])
     """
-    first = rng.integers(len(X))
-    centres = [X[first]]
-    D2 = squared_distances_to(X, X[[first]])[:, 0]  # (m,)
+    centres = [X[rng.integers(len(X))]]
+    D2 = squared_distances_to(X, np.array(centres))[:, 0]  # One centre, so one column: (m,).
     while len(centres) < K:
         candidates = X[draw_in_proportion(D2, tries, rng)]
         # What D2 would become with each candidate: shape (m, tries).

@@ -94,7 +94,7 @@ def axes_by_svd(centred: Array) -> tuple[Array, Array]:
     (array([25.,  0.]), array([0.6, 0.8]))
     """
     m = len(centred)
-    s, axes = svd(centred)  # The diagonal of S, and the rows of V.T.
+    s, axes = svd(centred)  # The diagonal of S, and the rows of V.T. We do not need U.
     return s**2 / (m - 1), axes
 
 

@@ -26,21 +26,21 @@ def average_path_length(m: ArrayLike) -> Array:
     >>> average_path_length(np.array([1, 2, 3, 256])).round(2)
     array([ 0.  ,  1.  ,  1.67, 10.25])
     """
-    harmonic = np.cumsum(1 / np.arange(1, np.max(m) + 1))
-    return 2 * (harmonic[m - 1] - 1)
+    totals = np.cumsum(1 / np.arange(1, np.max(m) + 1))  # m may be an array of sizes.
+    return 2 * (totals[m - 1] - 1)
 
 
 def anomaly_score(relative_length: Array) -> Array:
     r"""From a row's mean path length over :math:`c(m)` to a score: near 1 is unusual, ½ average.
 
-    .. math:: s = 2^{-\bar{h} / c(m)}
+    .. math:: s = 2^{-\ell / c(m)}
 
     Examples
     --------
     >>> anomaly_score(np.array([0, 1, 2]))
     array([1.  , 0.5 , 0.25])
     """
-    return 2.0**-relative_length
+    return 2.0 ** (-relative_length)
 
 
 @compiled
@@ -80,7 +80,7 @@ def isolate(X: Array, sample: Array, rng: np.random.Generator) -> Array:
     nodes, queue = [], [(sample, 0)]
     for rows, depth in queue:  # Each cut adds two more to the end of the queue.
         j = random_feature(X, rows, rng) if depth < max_depth else LEAF
-        threshold: float = LEAF
+        threshold = float(LEAF)  # Left blank, unless the box is cut.
         if j != LEAF:
             x = X[rows, j]
             threshold = uniform(x.min(), x.max(), rng)

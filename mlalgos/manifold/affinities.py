@@ -56,8 +56,8 @@ def calibrate(squares: Array, target: float) -> Array:
     array([0.73, 0.24, 0.04])
     """
     squares = min_max_scale(squares)  # From 0 to 1, so one range of c suits any units.
-    low, high = -20.0, 700.0  # The range of log c.
-    while high - low > 3e-6:
+    low, high = -20.0, 700.0  # The range of log c: from a flat bell to the sharpest possible.
+    while high - low > 3e-6:  # Until c is known to about six digits.
         middle = (low + high) / 2
         p = neighbour_probabilities(squares, c=math.exp(middle))
         if perplexity(p) > target:  # Too many neighbours: sharpen the bell.
@@ -67,13 +67,13 @@ def calibrate(squares: Array, target: float) -> Array:
     return p
 
 
-def conditional_probabilities(X: Array, perplexity: float) -> Array:
+def conditional_probabilities(X: Array, target: float) -> Array:
     """The table of every :math:`p_{j|i}`, shape (m, m). Each row sums to 1."""
     m = len(X)
     squares, picks = squared_distances(X, X), np.zeros((m, m))
     for i in range(m):
-        others = np.arange(m) != i
-        picks[i, others] = calibrate(squares[i, others], perplexity)
+        others = np.arange(m) != i  # True for every row but i.
+        picks[i, others] = calibrate(squares[i, others], target)
     return picks
 
 

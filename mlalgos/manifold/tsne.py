@@ -138,7 +138,7 @@ def map_steps(
     True
     """
     m, early = len(Y), min(steps // 4, 125)
-    phases = [
+    phases = [  # The count, pulls and alpha of each.
         (early, exaggeration * P, rate or m / (4 * exaggeration)),
         (steps - early, P, rate or m / 4),
     ]
@@ -149,7 +149,7 @@ def map_steps(
             gradient = kl_gradient(pulls, Y)
             same_way = gradient * velocity > 0
             gains = np.where(same_way, gains + 0.2, np.maximum(0.8 * gains, 0.01))
-            velocity = 0.8 * velocity + gains * gradient
+            velocity = 0.8 * velocity + gains * gradient  # Momentum.
             Y = Y - alpha * velocity
             Y = Y - Y.mean(axis=0)  # Keep the map centred.
             yield Y

@@ -42,7 +42,7 @@ def grow(
     [4 2 2 1 1] [0.375 0.    0.5   0.    0.   ]
     """
     examples = training_examples(table, y, weights, rules.criterion)
-    rows = used_rows(weights)  # The numbers of the rows whose weight is not 0.
+    rows = used_rows(weights)  # Every row's number, unless its weight is 0.
     spans, depth = np.array([[0, len(rows)]]), 0  # The root holds every row.
     while len(spans) > 0:
         level, spans = split_level(examples, rows, spans, depth, rules, rng)
@@ -76,7 +76,7 @@ def split_level(
             middle = start + partition(node.rows, x, split.threshold)
             children.append((start, middle))
             children.append((middle, stop))
-    return level, as_array(children)
+    return level, list_to_array(children)
 
 
 @compiled
@@ -91,7 +91,7 @@ def blank_level(nodes: int, K: int) -> Array:
 
 
 @compiled
-def as_array(pairs: list[tuple[int, int]]) -> Array:
+def list_to_array(pairs: list[tuple[int, int]]) -> Array:
     spans = np.empty((len(pairs), 2), dtype=np.intp)
     for k, (start, stop) in enumerate(pairs):
         spans[k, 0], spans[k, 1] = start, stop

@@ -47,8 +47,8 @@ class Node(NamedTuple):
     y: Array  # The targets and weights, for looking up by row number.
     weights: Array
     counts: Array  # What the impurity reads.
-    left: Array  # Room for the counts on each side of a threshold.
-    right: Array
+    left_counts: Array  # Room for the counts on each side of a threshold.
+    right_counts: Array
     m: float  # The number of rows, or their weight.
     mean: float  # Of the targets, for regression.
     impurity: float
@@ -87,4 +87,4 @@ def sort_by_feature(node: Node, examples: Examples, j: int) -> None:
 @compiled(allocates=False)
 def put_all_on_the_left(node: Node) -> None:
     for k in range(len(node.counts)):
-        node.left[k], node.right[k] = node.counts[k], 0
+        node.left_counts[k], node.right_counts[k] = node.counts[k], 0

@@ -44,7 +44,7 @@ def best_threshold(node: Node, j: int, x: Array, rules: Rules) -> Split:
     """Try every threshold of feature ``j``, whose column is ``x``. The rows are sorted by it."""
     rows, y, weights = node.rows, node.y, node.weights
     put_all_on_the_left(node)
-    left, right = node.left, node.right  # The count of each class on each side.
+    left, right = node.left_counts, node.right_counts
     m_left, m_right = node.m, 0.0
     best, k = NO_SPLIT, len(rows) - 1
     while x[rows[k]] > x[rows[0]]:  # Until the left side is all one value.
