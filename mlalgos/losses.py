@@ -65,7 +65,8 @@ def softmax(z: Array) -> Array:
     >>> softmax(np.array([[1000, 1000 + np.log(3)]]))
     array([[0.25, 0.75]])
     """
-    powers = np.exp(z - z.max(axis=-1, keepdims=True))  # The shift cancels, and prevents overflow.
+    # Subtracting the largest score changes no probability, and prevents overflow.
+    powers = np.exp(z - z.max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
 
 

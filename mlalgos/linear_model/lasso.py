@@ -124,10 +124,10 @@ def coordinate_descent(
     G, c = X.T @ X / m, X.T @ y / m
     sweeps = 0
     while not is_optimal(G, c, w, penalty, tol):
-        signs = np.sign(w)
+        old_signs = np.sign(w)
         w = coordinate_sweep(G, c, w, penalty)
         sweeps += 1
-        if (np.sign(w) == signs).all() or sweeps % 5 == 0:
+        if np.array_equal(np.sign(w), old_signs) or sweeps % 5 == 0:
             w = slide(G, c, w, penalty)
         yield w
 

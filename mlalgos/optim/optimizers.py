@@ -89,7 +89,7 @@ class Momentum(Optimizer):
     convention: Literal["average", "sum"] = "average"
 
     def direction(self, gradient: Array, memory: Memory) -> tuple[Array, Memory]:
-        (velocity,) = memory or (0.0,)
+        velocity = memory[0] if memory else 0.0
         share = 1 - self.beta if self.convention == "average" else 1
         velocity = self.beta * velocity + share * gradient
         return velocity, (velocity,)
@@ -149,7 +149,7 @@ class RMSprop(Optimizer):
     epsilon: Positive = 1e-8
 
     def direction(self, gradient: Array, memory: Memory) -> tuple[Array, Memory]:
-        (square,) = memory or (0.0,)
+        square = memory[0] if memory else 0.0
         square = self.beta * square + (1 - self.beta) * gradient**2
         return gradient / (np.sqrt(square) + self.epsilon), (square,)
 
