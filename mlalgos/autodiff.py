@@ -72,8 +72,8 @@ def operation(rule: Callable[..., Rule]) -> Callable[..., "Tensor"]:
     def recorded(*inputs: Any, **settings: Any) -> "Tensor":
         arrays = [snapshot(x) for x in inputs]
         value, steps = rule(*arrays, **settings)
-        links = zip(inputs, steps, strict=True)
-        return Tensor(value, [(x, step) for x, step in links if isinstance(x, Tensor)])
+        pairs = zip(inputs, steps, strict=True)
+        return Tensor(value, links=[(x, step) for x, step in pairs if isinstance(x, Tensor)])
 
     return recorded
 
@@ -365,11 +365,11 @@ def backward(output: Tensor) -> Iterator[tuple[Tensor, Array]]:
     """Yield each tensor in the :func:`history` of ``output``, with the gradient by that tensor."""
     totals = {output: np.ones(output.shape)}
     for tensor in history(output):
-        gradient = totals.pop(tensor)
+        gradient = totals.pop(tensor)  # It is complete, so we need not keep it.
         yield tensor, gradient
         for source, step_back in tensor.links:
             share = unbroadcast(step_back(gradient), source.shape)
-            totals[source] = totals.get(source, 0) + share
+            totals[source] = totals.get(source, 0) + share  # A total starts at 0.
 
 
 def gradients(output: Tensor, inputs: Iterable[Tensor]) -> list[Array]:

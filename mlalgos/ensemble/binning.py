@@ -32,7 +32,7 @@ def bin_edges(x: Array, max_bins: int) -> Array:
     edges = midpoints(values.astype(float))
     if len(values) <= max_bins:
         return edges
-    rows_below = np.cumsum(counts)[:-1]  # One count for each edge.
+    rows_below = np.cumsum(counts)[:-1]  # For each edge. The last value has none above it.
     wanted = np.arange(1, max_bins) * counts.sum() / max_bins
     return np.unique(edges.take(np.searchsorted(rows_below, wanted), mode="clip"))
 

@@ -88,7 +88,7 @@ def worth(R: float, C: float, count: float, limits: Limits) -> float:
     R and C add up the residuals and the curvatures of its ``count`` rows. A leaf that the limits
     forbid is worth minus infinity.
     """
-    if count < limits.min_rows or limits.min_curvature > C:
+    if limits.min_rows > count or limits.min_curvature > C:
         return -np.inf
     return R**2 / (C + limits.penalty)
 
@@ -101,11 +101,11 @@ def best_cut(sums: Array, limits: Limits) -> Cut:
     """
     R, C, count = sums[0, :, 0].sum(), sums[0, :, 1].sum(), sums[0, :, 2].sum()
     uncut = worth(R, C, count, limits)
-    best, cut = uncut, Cut(0.0, 0, 0, False)
+    best_worth, cut = uncut, Cut(gain=0.0, feature=0, bin=0, gaps_left=False)  # No cut yet.
     for j in range(len(sums)):
-        has_gaps = sums[j, MISSING, 2] > 0
+        has_gaps = sums[j, MISSING, 2] > 0  # That bin's count of rows.
         for gaps_left in (True, False):
-            if gaps_left and not has_gaps:
+            if gaps_left and not has_gaps:  # Both tries would be the same.
                 continue
             R_left = C_left = count_left = 0.0
             for b in range(MISSING if gaps_left else 1, sums.shape[1]):
@@ -116,10 +116,10 @@ def best_cut(sums: Array, limits: Limits) -> Cut:
                     break
                 left = worth(R_left, C_left, count_left, limits)
                 right = worth(R - R_left, C - C_left, count - count_left, limits)
-                if left + right > CLEARLY * best:
-                    best = left + right
+                if left + right > CLEARLY * best_worth:
+                    best_worth = left + right
                     most_go_left = count_left > count / 2
-                    cut = Cut(best - uncut, j, b, gaps_left if has_gaps else most_go_left)
+                    cut = Cut(best_worth - uncut, j, b, gaps_left if has_gaps else most_go_left)
     return cut
 
 
@@ -171,9 +171,9 @@ def grow_best_first(bins: Array, r: Array, c: Array, n_bins: int, limits: Limits
     leaves = 1
     while queue and leaves < limits.max_leaves:
         _, parent, cut, sums = heapq.heappop(queue)
-        smaller, larger = sorted(divide(parent, bins, cut))
+        smaller, larger = sorted(divide(parent, bins, cut))  # By their numbers of rows.
         leaves += 1
-        if has_room(larger, limits):
+        if has_room(larger, limits):  # Otherwise neither child has.
             smaller_sums = histogram(bins, smaller.rows, r, c, n_bins)
             offer(smaller, smaller_sums)
             sums -= smaller_sums  # What remains is the larger child's.

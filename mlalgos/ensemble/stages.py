@@ -141,11 +141,11 @@ def boost(
     learning_rate, penalty : float
         α, and the λ of :func:`newton_leaves`.
     """
-    limit = loss.longest_step / learning_rate
+    limit = loss.longest_step / learning_rate  # A score moves by learning_rate * v.
     for weights in stage_weights:
         r, c = loss.residuals_and_curvatures(z, y)
         trees, h = [], np.zeros_like(z)
-        for k in range(z.shape[1]):
+        for k in range(z.shape[1]):  # A tree for each score.
             tree, leaf = fit_tree(r[:, k], c[:, k], weights)
             v = newton_leaves(leaf, weights * r[:, k], weights * c[:, k], limit, penalty)
             trees.append(with_leaf_values(tree, v))

@@ -45,8 +45,8 @@ def count_votes(classes: Array, shares: Array, n_classes: int) -> Array:
     array([[0.25, 0.  , 0.75]])
     """
     votes = np.zeros((len(classes), n_classes))
-    rows = np.arange(len(classes))[:, None]
-    np.add.at(votes, (rows, classes), shares)
+    query = np.arange(len(classes))[:, None]  # A column, so it serves all k neighbours.
+    np.add.at(votes, (query, classes), shares)
     return votes
 
 

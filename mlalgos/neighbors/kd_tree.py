@@ -72,13 +72,13 @@ def build_level(tree: KDTree, level: int) -> None:
     for node in range(2**level - 1, 2 ** (level + 1) - 1):
         fit_box(tree, node)
         if not is_leaf(tree, node):
-            j = tree.column[node] = longest_side(tree, node)
+            tree.column[node] = longest_side(tree, node)
             rows = rows_of(tree, node)
             half = len(rows) // 2
-            partition(rows, tree.X[:, j], half)
-            left, right, middle = 2 * node + 1, 2 * node + 2, tree.start[node] + half
-            tree.start[left], tree.stop[left] = tree.start[node], middle
-            tree.start[right], tree.stop[right] = middle, tree.stop[node]
+            partition(rows, tree.X[:, tree.column[node]], half)
+            left, right = 2 * node + 1, 2 * node + 2
+            tree.start[left], tree.stop[left] = tree.start[node], tree.start[node] + half
+            tree.start[right], tree.stop[right] = tree.stop[left], tree.stop[node]
 
 
 def count_levels(m: int, leaf_size: int) -> int:

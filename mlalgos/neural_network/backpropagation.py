@@ -23,7 +23,7 @@ def initial_layers(sizes: Sequence[int], gain: float, rng: np.random.Generator) 
     [(4, 3), (3, 1)]
     """
     layers = []
-    for n_in, n_out in pairwise(sizes):
+    for n_in, n_out in pairwise(sizes):  # [784, 128, 10] gives (784, 128), then (128, 10).
         variance = gain / ((n_in + n_out) / 2)
         W = rng.normal(scale=np.sqrt(variance), size=(n_in, n_out))
         layers.append(Dense(W, np.zeros(n_out)))
@@ -67,8 +67,8 @@ def backward(
         layer, H = layers[index], inputs[index]
         gradients.append(layer.gradient(dZ, H))
         if index > 0:  # The features need no gradient.
-            dZ = activation.backward(layer.backward(dZ), H)
-    return gradients[::-1]
+            dZ = activation.backward(layer.backward(dZ), H)  # dH, and from it the earlier dZ.
+    return gradients[::-1]  # First layer first.
 
 
 def pack(layers: Iterable[tuple[Array, Array]]) -> Array:
@@ -119,6 +119,6 @@ def cost_and_gradient(
     cost, dZ = loss(Z, y)
     gradients = backward(layers, activation, inputs, dZ)
     for layer, (dW, _) in zip(layers, gradients, strict=True):  # The biases are not penalised.
-        cost += penalty / 2 * float(np.vdot(layer.W, layer.W))  # The sum of their squares.
-        dW += penalty * layer.W
+        cost += penalty / 2 * float(np.vdot(layer.W, layer.W))  # vdot(W, W) is the sum of w².
+        dW += penalty * layer.W  # In place, so this changes gradients.
     return cost, pack(gradients)

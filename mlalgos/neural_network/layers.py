@@ -34,7 +34,7 @@ class Dense(NamedTuple):
 
     def backward(self, dZ: Array) -> Array:
         """``dH``, shape (m, inputs)."""
-        return np.dot(dZ, self.W.T)  # The same product as dZ @ W.T.
+        return np.dot(dZ, self.W.T)  # dZ @ W.T, but quicker for a single unit.
 
     def gradient(self, dZ: Array, H: Array) -> tuple[Array, Array]:
         """``dW`` and ``db``, shaped like ``W`` and ``b``."""

@@ -52,7 +52,7 @@ def polynomial_terms(X: Array, degree: int, interaction_only: bool = False) -> A
     array([[1., 2., 3., 4., 6., 9.]])
     """
     m, n = X.shape
-    x = list(X.T.copy())  # x[j] is column j.
+    x = list(X.T.copy())  # x[j] is column j. A copy is quicker to read.
     terms = np.ones((count_terms(n, degree, interaction_only), m))  # A row for each term.
     for term, factors in zip(terms, list_terms(n, degree, interaction_only), strict=True):
         for j in factors:
