@@ -22,6 +22,7 @@ from mlalgos.metrics.regression import (
     r2_score,
     root_mean_squared_error,
 )
+from mlalgos.metrics.report import classification_report
 from mlalgos.metrics.scorers import get_scorer
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "average_precision_score",
     "balanced_accuracy_score",
     "brier_score_loss",
+    "classification_report",
     "confusion_matrix",
     "f1_score",
     "get_scorer",

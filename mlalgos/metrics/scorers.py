@@ -14,33 +14,35 @@ Scorer: TypeAlias = Callable[[Any, ArrayLike, ArrayLike], float]
 Metric: TypeAlias = Callable[..., float]
 
 
-def own_score(model: Any, X: ArrayLike, y: ArrayLike) -> float:
-    return model.score(X, y)
+def own_score(model: Any, X: ArrayLike, y: ArrayLike, **options: Any) -> float:
+    return model.score(X, y, **options)
 
 
 def of_predictions(metric: Metric, model: Any, X: ArrayLike, y: ArrayLike, **options: Any) -> float:
     return metric(y, model.predict(X), **options)
 
 
-def of_probabilities(metric: Metric, model: Any, X: ArrayLike, y: ArrayLike) -> float:
-    return metric(y, model.predict_proba(X), labels=model.classes_)
+def of_probabilities(
+    metric: Metric, model: Any, X: ArrayLike, y: ArrayLike, **options: Any
+) -> float:
+    return metric(y, model.predict_proba(X), labels=model.classes_, **options)
 
 
-def of_ranking(metric: Metric, model: Any, X: ArrayLike, y: ArrayLike) -> float:
+def of_ranking(metric: Metric, model: Any, X: ArrayLike, y: ArrayLike, **options: Any) -> float:
     """Rank by the raw scores if there are any, since rounding can tie probabilities near 1."""
     method = "decision_function" if hasattr(model, "decision_function") else "predict_proba"
     scores = getattr(model, method)(X)
     if scores.shape[1:] == (2,):
         scores = scores[:, 1]
-    return metric(y, np.column_stack([-scores, scores]) if scores.ndim == 1 else scores)
+    return metric(y, np.column_stack([-scores, scores]) if scores.ndim == 1 else scores, **options)
 
 
-def negated(scorer: Callable[..., float], *arguments: Any) -> float:
-    return -scorer(*arguments)
+def negated(scorer: Callable[..., float], *arguments: Any, **options: Any) -> float:
+    return -scorer(*arguments, **options)
 
 
 # Unlike a lambda, a partial can be pickled, and so sent to another process.
-SCORERS: dict[str, Scorer] = {
+SCORERS: dict[str, Callable[..., float]] = {
     "accuracy": partial(of_predictions, classification.accuracy_score),
     "balanced_accuracy": partial(of_predictions, classification.balanced_accuracy_score),
     "roc_auc": partial(of_ranking, ranking.roc_auc_score),
@@ -63,10 +65,19 @@ SCORERS: dict[str, Scorer] = {
 }
 
 
+def scorer(
+    name: str | None, model: Any, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike = None
+) -> float:
+    """The score with this ``name``, or the model's own."""
+    options = {} if sample_weight is None else {"sample_weight": sample_weight}
+    return (SCORERS[name] if name else own_score)(model, X, y, **options)
+
+
 def get_scorer(scoring: str | Callable[..., float] | None) -> Callable[..., float]:
     """The function ``scorer(model, X, y)`` that ``scoring`` stands for. Higher is better.
 
-    ``scoring`` is such a function, or ``None`` for the model's own ``score``, or a name:
+    ``scoring`` is such a function, as from scikit-learn's ``make_scorer`` and ``get_scorer``; or
+    ``None`` for the model's own ``score``; or a name:
 
     - ``accuracy``, ``balanced_accuracy``;
     - ``precision``, ``recall``, ``f1``, each also with ``_macro``, ``_micro`` or ``_weighted``;
@@ -82,13 +93,13 @@ def get_scorer(scoring: str | Callable[..., float] | None) -> Callable[..., floa
     >>> round(get_scorer("neg_mean_squared_error")(model, [[2]], [5]), 6)
     -9.0
     """
-    if scoring is None:
-        return own_score
-    if isinstance(scoring, str) and scoring in SCORERS:
-        return SCORERS[scoring]
-    if callable(scoring) and "y_true" not in inspect.signature(scoring).parameters:
+    if scoring is None or (isinstance(scoring, str) and scoring in SCORERS):
+        return partial(scorer, scoring)
+    # A metric, which takes the true values first, is often passed by mistake.
+    if callable(scoring) and [*inspect.signature(scoring).parameters][:1] != ["y_true"]:
         return scoring
     raise ValueError(
         f"scoring must be a function of (model, X, y) or one of {', '.join(sorted(SCORERS))}; "
-        f"but it is {scoring!r}."
+        f"but it is {scoring!r}. scikit-learn's make_scorer turns a metric into such a function, "
+        "and its get_scorer knows more names."
     )

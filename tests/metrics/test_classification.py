@@ -1,5 +1,7 @@
 """The scores for classes, rankings and probabilities, against scikit-learn and by definition."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -109,7 +111,11 @@ def test_zero_over_zero_warns_unless_its_value_is_chosen():
         (lambda: ours.accuracy_score([0, 1], [0.2, 0.9]), "continuous"),
         (lambda: ours.accuracy_score([0, 1], ["0", "1"]), "labels like"),
         (lambda: ours.accuracy_score([0, np.nan], [0, 1]), "NaN"),
-        (lambda: ours.confusion_matrix([0, 2], [0, 1], labels=[0, 1]), r"\[2\] are not among"),
+        (lambda: ours.log_loss([0, 2], [0, 1], labels=[0, 1]), r"\[2\] are not among"),
+        (lambda: ours.confusion_matrix([0, 1], [0, 1], labels=[2, 3]), "None of the labels"),
+        (lambda: ours.confusion_matrix([0, 1], [0, 1], normalize=True), "normalize must be"),
+        (lambda: ours.f1_score([0, 1], [0, 1], labels=["1"], average=None), "the classes are"),
+        (lambda: ours.classification_report([0, 1], [0, 1], target_names=["a"]), "1 names for 2"),
         (lambda: ours.confusion_matrix([0, 1], [0, 1], labels=[0, 1, 1]), "twice"),
         (lambda: ours.confusion_matrix(range(50_000), range(50_000)), "limit"),
         (lambda: ours.f1_score([0, 1, 2], [0, 1, 2]), "3 classes, so choose average"),
@@ -145,6 +151,38 @@ def test_each_named_scorer_is_scikit_learns(name, rng):
     for model, y in cases:
         expected = theirs.get_scorer(name)(model.fit(X, y), X, y)
         assert ours.get_scorer(name)(model, X, y) == pytest.approx(expected, rel=1e-12)
+        weights = {"sample_weight": rng.random(ROWS)}
+        expected = theirs.get_scorer(name)(model, X, y, **weights)
+        assert ours.get_scorer(name)(model, X, y, **weights) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("labels", [None, ["hen", "cat"], ["dog"], ["owl", "hen", "dog", "cat"]])
+def test_chosen_labels_are_scored_and_reported_as_in_scikit_learn(labels, weights, rng):
+    y, f = rng.choice(NAMES, size=(2, ROWS))
+    options = {"labels": labels, "sample_weight": weights}
+    for normalize in (None, "true", "pred", "all"):
+        with warnings.catch_warnings(action="ignore"):  # scikit-learn's, about a single label.
+            agree("confusion_matrix", y, f, normalize=normalize, **options)
+    options["zero_division"] = 0
+    for name in ("precision_score", "recall_score", "f1_score"):
+        for average in ("macro", "micro", "weighted", None):
+            agree(name, y, f, average=average, **options)
+    names = [f"a rather long name {k}" for k in range(len(labels or NAMES))]
+    for more in ({}, {"digits": 4, "target_names": names}):
+        expected = theirs.classification_report(y, f, **options, **more)
+        assert ours.classification_report(y, f, **options, **more) == expected
+    found, expected = (
+        library.classification_report(y, f, output_dict=True, **options)
+        for library in (ours, theirs)
+    )
+    assert list(found) == list(expected)
+    assert all(found[row] == pytest.approx(expected[row]) for row in expected)
+
+
+@pytest.mark.parametrize("name", ours.__all__)
+def test_an_unknown_argument_names_the_function_that_was_called(name):
+    with pytest.raises(TypeError, match=rf"^{name}\(\)"):
+        getattr(ours, name)([0, 1], [0, 1], colour="red")
 
 
 @pytest.mark.parametrize("strategy", ["uniform", "quantile"])

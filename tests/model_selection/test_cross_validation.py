@@ -9,11 +9,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import model_selection as theirs
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import fbeta_score, get_scorer, make_scorer
 from sklearn.pipeline import make_pipeline
 
 from mlalgos.base import clone, is_classifier
 from mlalgos.datasets import load_diabetes, load_iris
 from mlalgos.linear_model import Ridge
+from mlalgos.metrics import f1_score
 from mlalgos.model_selection import KFold, StratifiedKFold, cross_val_score
 from mlalgos.preprocessing import OneHotEncoder, StandardScaler
 from mlalgos.tree import DecisionTreeClassifier
@@ -90,6 +92,10 @@ def test_a_clone_has_the_parameters_and_nothing_that_was_learnt():
         (Ridge(), load_diabetes, "neg_mean_absolute_error"),
         (DecisionTreeClassifier(), load_iris, None),
         (make_pipeline(StandardScaler(), LogisticRegression()), load_iris, "neg_log_loss"),
+        (Ridge(), load_diabetes, get_scorer("neg_median_absolute_error")),
+        (DecisionTreeClassifier(), load_iris, get_scorer("neg_log_loss")),
+        (DecisionTreeClassifier(), load_iris, make_scorer(fbeta_score, beta=2, average="micro")),
+        (DecisionTreeClassifier(), load_iris, make_scorer(f1_score, labels=[2], average="macro")),
     ],
 )
 def test_scores_are_scikit_learns(model, load, scoring):
