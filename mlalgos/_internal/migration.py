@@ -63,4 +63,8 @@ def upgraded(state: dict[str, Any]) -> dict[str, Any]:
         memory = state["_state"].memory
         if len(memory) == 3:  # StretchedNesterov's: Nesterov's own, a stretch and a gradient.
             state["_state"] = state["_state"]._replace(memory=memory[0])
+    if "_refuses_unknown" in state:  # A one-hot encoder, which pooled no rare categories.
+        state["_on_unknown"] = "error" if state.pop("_refuses_unknown") else "ignore"
+        state["_rare"] = [set() for _ in state["categories_"]]
+        state["infrequent_categories_"] = [None for _ in state["categories_"]]
     return state

@@ -50,6 +50,13 @@ def test_a_released_model_carries_on_training(name, optimizer):
     assert np.isfinite(model.coef_).all()
 
 
+@pytest.mark.parametrize("name", [name for name in SAVED if "OneHotEncoder" in name])
+def test_a_released_encoder_finds_the_way_back(name):
+    model, _, expected = pickle.loads(SAVED[name])
+    encoded = expected["transform"]
+    assert_array_equal(model.transform(model.inverse_transform(encoded)), encoded)
+
+
 @pytest.mark.parametrize("kind", ["GradientDescentClassifier", "KNeighborsRegressor", "Forest"])
 def test_loading_needs_no_import_beforehand(kind):
     saved = next(content for name, content in SAVED.items() if kind in name)

@@ -69,3 +69,55 @@ def test_a_column_that_changes_between_text_and_numbers_is_refused(seen, new):
     with pytest.raises(ValueError, match=r"Column 'code' had .* One is text"):
         encoder.transform(pd.DataFrame({"code": new}))
     assert encoder.transform(pd.DataFrame({"code": [np.nan]})).sum() == (None in seen)
+
+
+def assert_same_table(found, expected):
+    assert pd.DataFrame(found).astype(str).equals(pd.DataFrame(expected).astype(str))
+
+
+@pytest.mark.filterwarnings("ignore:Found unknown categories")
+@pytest.mark.parametrize("drop", [None, "first", "if_binary"])
+@pytest.mark.parametrize("least", [None, 2, 0.6, 9])
+@pytest.mark.parametrize("unknown", ["error", "ignore", "infrequent_if_exist"])
+def test_rare_categories_and_the_way_back_are_scikit_learns(drop, least, unknown):
+    options = {"drop": drop, "min_frequency": least, "handle_unknown": unknown}
+    ours, theirs = (
+        kind(sparse_output=False, **options).fit(FRAME)
+        for kind in (OneHotEncoder, sk.OneHotEncoder)
+    )
+    new = FRAME if unknown == "error" else FRAME.assign(rooms=[2, 3, 77, 10])
+    encoded = theirs.transform(new)
+    assert_array_equal(ours.transform(new), encoded)
+    assert_array_equal(ours.get_feature_names_out(), theirs.get_feature_names_out())
+    if drop and least:  # scikit-learn's own way back then gives wrong categories.
+        whole = theirs.set_params(drop=None).fit(FRAME)
+        expected = whole.inverse_transform(whole.transform(FRAME))
+        assert_same_table(ours.inverse_transform(ours.transform(FRAME)), expected)
+    else:
+        assert_same_table(ours.inverse_transform(encoded), theirs.inverse_transform(encoded))
+    if least:
+        rare = [encoder.infrequent_categories_[1].tolist() for encoder in (ours, theirs)]
+        assert rare[0] == rare[1]
+
+
+def test_the_way_back_keeps_the_type_and_refuses_what_no_row_encodes_to():
+    encoder = OneHotEncoder().fit([[3, 1], [5, 1]])
+    back = encoder.inverse_transform([[0, 1, 1]])
+    assert back.tolist() == [[5, 1]] and back.dtype.kind == "i"
+    with pytest.raises(ValueError, match="Row 0 of X marks no category of x0"):
+        encoder.inverse_transform([[0, 0, 1]])
+    with pytest.raises(ValueError, match=r"shape \(rows, 3\)"):
+        encoder.inverse_transform([[0, 1]])
+
+
+def test_intervals_and_periods_are_categories():
+    months = pd.PeriodIndex(["2021-01", "2020-12", "2021-01", "2020-02"], freq="M")
+    frame = pd.DataFrame({"age": pd.cut([70, 5, 30, 9], [0, 8, 18, 120]), "month": months})
+    ours, theirs = OneHotEncoder().fit(frame), sk.OneHotEncoder(sparse_output=False).fit(frame)
+    assert_array_equal(ours.transform(frame), theirs.transform(frame))
+    assert_array_equal(ours.get_feature_names_out(), theirs.get_feature_names_out())
+    assert ours.inverse_transform(ours.transform(frame)).tolist() == frame.values.tolist()
+    frame.iloc[0] = None
+    assert OneHotEncoder().fit_transform(frame)[0].tolist() == [0, 0, 0, 1] * 2
+    with pytest.raises(ValueError, match="One is an interval and the other a number"):
+        ours.transform(frame.assign(age=5))
