@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlalgos._internal.parameters import Count, Seed, Share, check_value, count_of
-from mlalgos._internal.validation import Array, ArrayLike, encode_labels
+from mlalgos._internal.validation import Array, ArrayLike, as_mixed, encode_labels
 
 
 def indexable(array: ArrayLike) -> Any:
@@ -62,15 +62,29 @@ def number_by_first_row(codes: Array) -> Array:
     return first_rows.argsort().argsort()[codes]
 
 
+def number_strata(stratify: ArrayLike, m: int) -> Array:
+    """Number each row by its label, or by its combination of labels if it has several."""
+    table = as_mixed(stratify, "stratify")
+    strata = np.zeros(m, dtype=int)
+    for column in table.T if table.ndim == 2 else [table]:
+        labels, codes = encode_labels(column, m, "stratify")
+        strata = np.unique(strata * len(labels) + codes, return_inverse=True)[1]
+    return number_by_first_row(strata)
+
+
+def place_in_group(groups: Array) -> Array:
+    """For each row, how many earlier rows are in its group."""
+    counts, places = np.bincount(groups), np.empty(len(groups), dtype=int)
+    starts = np.repeat(np.cumsum(counts) - counts, counts)
+    places[np.argsort(groups, kind="stable")] = np.arange(len(groups)) - starts
+    return places
+
+
 def draw_in_proportion(groups: Array, size: int) -> Array:
     """Mark ``size`` rows, the first of each group, so that each group has its fair share."""
-    counts = np.bincount(groups)
-    quota, remainder = np.divmod(counts * size, len(groups))
+    quota, remainder = np.divmod(np.bincount(groups) * size, len(groups))
     quota[np.argsort(-remainder, kind="stable")[: size - quota.sum()]] += 1
-    by_group = np.argsort(groups, kind="stable")
-    rank = np.empty(len(groups), dtype=int)
-    rank[by_group] = np.arange(len(groups)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return rank < quota[groups]
+    return place_in_group(groups) < quota[groups]
 
 
 def train_test_split(
@@ -94,8 +108,8 @@ def train_test_split(
         The seed of the shuffle. The same seed picks other rows in scikit-learn.
     shuffle : bool
         If false, the first rows are for training and the next for testing.
-    stratify : labels of shape (m,) or None
-        Give each label the same share of both parts.
+    stratify : labels of shape (m,) or (m, k), or None
+        Give each label, or each combination of k labels, the same share of both parts.
 
     Returns
     -------
@@ -119,7 +133,7 @@ def train_test_split(
     elif not shuffle:
         raise ValueError("stratify chooses the rows itself, so it needs shuffle=True.")
     else:
-        groups = number_by_first_row(encode_labels(stratify, m, "stratify")[1])
+        groups = number_strata(stratify, m)
         chosen = draw_in_proportion(groups[order], n_test)
         test, rest = order[chosen], order[~chosen]
         train = rest[draw_in_proportion(groups[rest], n_train)]

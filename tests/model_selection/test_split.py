@@ -64,3 +64,20 @@ def test_the_names_of_the_classes_do_not_decide_which_gets_the_odd_row():
         for labels in (y, 1 - y)
     )
     assert first == renamed
+
+
+@pytest.mark.parametrize("form", [pd.DataFrame, np.asarray, lambda table: table.values.tolist()])
+def test_several_columns_are_stratified_by_their_combinations(form, rng):
+    sites, bands = np.repeat(["x", "y"], [20, 40]), pd.cut(np.tile([5, 5, 30, 70], 15), [0, 18, 99])
+    table = pd.DataFrame({"site": sites, "band": bands, "paid": np.arange(60) % 2 == 0})
+    table = table.iloc[rng.permutation(60)]
+    test = train_test_split(table, stratify=form(table), test_size=0.2, random_state=0)[1]
+    assert (5 * test.value_counts()).to_dict() == table.value_counts().to_dict()
+
+
+@pytest.mark.parametrize(
+    "labels", [pd.cut([5, 70] * 10, [0, 18, 99]), pd.PeriodIndex(["2020", "2021"] * 10, freq="Y")]
+)
+def test_intervals_and_periods_can_be_strata(labels):
+    test = train_test_split(np.arange(20), stratify=labels, test_size=10, random_state=0)[1]
+    assert np.sum(test % 2) == 5
