@@ -74,15 +74,28 @@ class Estimator:
         return {name: found.default for name, found in inspect.signature(cls).parameters.items()}
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The parameters, by name."""
-        return {name: getattr(self, name) for name in self._defaults()}
+        """The parameters, by name. ``deep`` adds those of a model inside, as ``estimator__C``."""
+        parameters = {name: getattr(self, name) for name in self._defaults()}
+        return parameters | {
+            f"{name}__{inner}": setting
+            for name, value in parameters.items()
+            if deep and hasattr(value, "get_params") and not isinstance(value, type)
+            for inner, setting in value.get_params().items()
+        }
 
     def set_params(self, **parameters: Any) -> Self:
-        """Change parameters by name. They take effect at the next ``fit``."""
-        known = list(self._defaults())
-        if unknown := [name for name in parameters if name not in known]:
-            raise ValueError(f"{type(self).__name__} has no parameter {unknown}, only {known}.")
-        vars(self).update(parameters)
+        """Change parameters by the names in ``get_params``. They take effect at the next fit."""
+        own = self.get_params(deep=False)
+        changed = {name: parameters.pop(name) for name in own if name in parameters}
+        inside: dict[str, dict[str, Any]] = {}
+        for name, value in parameters.items():
+            outer, _, inner = name.partition("__")
+            if not hasattr((own | changed).get(outer), "set_params"):
+                raise ValueError(f"{type(self).__name__} has no parameter {[name]}, only {[*own]}.")
+            inside.setdefault(outer, {})[inner] = value
+        for outer, settings in inside.items():
+            (own | changed)[outer].set_params(**settings)
+        vars(self).update(changed)
         return self
 
     def __setstate__(self, state: dict[str, Any]) -> None:

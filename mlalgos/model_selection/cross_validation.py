@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlalgos._internal.executors import map_on
 from mlalgos._internal.parameters import Count, check_value
 from mlalgos._internal.progress import with_progress
 from mlalgos._internal.validation import Array, ArrayLike
 from mlalgos.base import clone, is_classifier
 from mlalgos.exceptions import FitFailedWarning, warn
 from mlalgos.metrics.scorers import Scorer, get_scorer
-from mlalgos.model_selection.folds import KFold, StratifiedKFold
+from mlalgos.model_selection.order import default_folds
 from mlalgos.model_selection.split import count_rows, take_rows
 
 
@@ -27,6 +28,9 @@ class Trial(NamedTuple):
     train: Array
     tests: Sequence[Array]
 
+    def __str__(self) -> str:
+        return f"the fit of {self.model!r} on fold {self.fold}"
+
 
 def list_folds(
     cv: Any, model: Any, X: ArrayLike, y: ArrayLike, groups: ArrayLike = None
@@ -35,7 +39,7 @@ def list_folds(
     rows = np.arange(count_rows(X) if y is None else count_rows(X, y))
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         check_value("cv", cv, Count | None)
-        cv = (StratifiedKFold if is_classifier(model) else KFold)(int(cv or 5))
+        cv = default_folds(int(cv or 5), is_classifier(model), X, y, groups)
     pairs = cv.split(X, y, groups) if hasattr(cv, "split") else cv
     if not (folds := [(rows[train], rows[test]) for train, test in pairs]):
         raise ValueError("cv gave no folds. If it is a generator, it has been used up.")
@@ -81,8 +85,7 @@ def scores_or_error(X: ArrayLike, y: ArrayLike, scorer: Scorer, trial: Trial) ->
 def run_trials(job: Callable, trials: list[Trial], executor: Any, verbose: int) -> Iterator[Any]:
     """Yield ``job(trial)`` for each trial in order. No trial needs another's result."""
     check_value("executor", executor, Executor | None)
-    results = map(job, trials) if executor is None else executor.map(job, trials)
-    counted: Iterable[tuple[int, Any]] = enumerate(results, 1)
+    counted: Iterable[tuple[int, Any]] = enumerate(map_on(executor, job, trials), 1)
     if verbose:
         counted = with_progress(counted, lambda done: f"{done[0]} of {len(trials)} fits")
     return (result for _, result in counted)
@@ -134,10 +137,13 @@ def cross_val_score(
         See :func:`~mlalgos.metrics.get_scorer`. By default, the model's own ``score``.
     cv : int, splitter, or pairs of training and held-out positions
         A number means :class:`StratifiedKFold` for a classifier and otherwise :class:`KFold`,
-        without shuffling.
+        without shuffling. If the rows are in an order that would make those folds mislead, as in
+        a sorted table or a time series, that is an error; but a target that is sorted into a few
+        grades is stratified. A splitter is always obeyed.
     executor : Executor or None
         Run the fits on a pool from ``concurrent.futures``, or on a cluster through Dask's
-        ``client.get_executor()``. ``X`` and ``y`` travel with each fit.
+        ``client.get_executor()``. ``X`` and ``y`` travel with each fit. A fit that keeps
+        ending its worker's process ends the whole call with a ``RuntimeError``.
     verbose : bool
         Count the finished fits on one line.
 

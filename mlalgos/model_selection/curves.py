@@ -11,7 +11,9 @@ from mlalgos._internal.validation import Array, ArrayLike, as_numbers
 from mlalgos.base import clone, is_classifier
 from mlalgos.exceptions import warn
 from mlalgos.model_selection.cross_validation import Trial, list_folds, score_trials
+from mlalgos.model_selection.order import find_order
 from mlalgos.model_selection.search import as_grid, combinations, with_settings
+from mlalgos.model_selection.split import count_rows, place_in_group
 
 
 def trace(points: Sequence[tuple[Any, Any]], folds: list, *rest: Any) -> tuple[Array, Array]:
@@ -74,13 +76,20 @@ def count_sizes(train_sizes: ArrayLike, most: int) -> Array:
     return np.unique([max(1, int(count_of(size, most))) for size in np.ravel(train_sizes)])
 
 
+def mix(rows: Array, classes: Array, rng: np.random.Generator) -> Array:
+    """``rows`` in a random order in which the first few, however many, share out the classes."""
+    rows = rng.permutation(rows)
+    groups = classes[rows]
+    return rows[np.argsort(place_in_group(groups) / np.bincount(groups)[groups], kind="stable")]
+
+
 def learning_curve(
     estimator: Any,
     X: ArrayLike,
     y: ArrayLike,
     *,
     train_sizes: ArrayLike = (0.1, 0.325, 0.55, 0.775, 1.0),
-    shuffle: bool = False,
+    shuffle: bool | None = None,
     random_state: Seed = None,
     groups: ArrayLike = None,
     scoring: str | Callable[..., float] | None = None,
@@ -97,9 +106,10 @@ def learning_curve(
     ----------
     train_sizes : array of floats, or of ints
         How much of each fold's training rows to use: shares, or numbers of rows.
-    shuffle : bool
-        Draw those rows at random. Otherwise they are the first ones, which misleads if the table
-        is sorted.
+    shuffle : bool or None
+        Draw those rows at random, or take the first ones. By default they are the first, unless
+        the table is in order and ``cv`` is not a split by time. Then they are drawn, each class in
+        proportion, and the seed is 0 unless one is given.
     random_state : int, Generator or None
         The seed of that draw.
 
@@ -112,14 +122,22 @@ def learning_curve(
     >>> sizes.tolist(), test.shape
     ([35, 353], (2, 5))
     """
-    check_value("shuffle", shuffle, bool)
+    check_value("shuffle", shuffle, bool | None)
     check_value("random_state", random_state, Seed)
     model, rng = clone(estimator), np.random.default_rng(random_state)
     folds = list_folds(cv, model, X, y, groups)
     sizes = count_sizes(train_sizes, min(len(train) for train, _ in folds))
+    classes = np.zeros(count_rows(X), dtype=int)
+    if is_classifier(model):
+        classes = np.unique(np.asarray(y), return_inverse=True)[1].reshape(len(classes), -1)[:, 0]
+    one_class = classes.any() and any(np.ptp(classes[train[: sizes[0]]]) == 0 for train, _ in folds)
+    by_time = all(train.max() < test.min() for train, test in folds)
     if shuffle:
         folds = [(rng.permutation(train), test) for train, test in folds]
-    elif is_classifier(model) and len(np.unique(np.asarray(y)[folds[0][0][: sizes[0]]])) == 1:
+    elif shuffle is None and not by_time and (one_class or find_order(X, y, stratified=False)):
+        rng = np.random.default_rng(random_state or 0)
+        folds = [(mix(train, classes, rng), test) for train, test in folds]
+    elif one_class:
         warn(f"The first {sizes[0]} training rows are all of one class: pass shuffle=True.")
     points = [(model, size) for size in sizes]
     return sizes, *trace(points, folds, X, y, scoring, executor, verbose)

@@ -74,7 +74,7 @@ def of_the_winner(name: str) -> Any:
             search._check_fitted()
             return getattr(search.best_estimator_, name)(X)
 
-        method.__name__ = name  # scikit-learn's scorers read it.
+        method.__name__ = method.__qualname__ = name  # For scikit-learn's scorers, and errors.
         if name.endswith("_"):
             search._check_fitted()
         found = getattr(vars(search).get("best_estimator_", search.estimator), name)

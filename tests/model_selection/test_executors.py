@@ -4,13 +4,17 @@ import multiprocessing
 import os
 import pickle
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 from numpy.testing import assert_allclose
 
+from mlalgos._internal import executors
 from mlalgos.datasets import load_iris
 from mlalgos.exceptions import FitFailedWarning
+from mlalgos.linear_model import Ridge
 from mlalgos.model_selection import GridSearchCV, cross_val_score, learning_curve, validation_curve
 from mlalgos.tree import DecisionTreeClassifier
 
@@ -18,20 +22,26 @@ X, y = load_iris(return_X_y=True)
 TREE = DecisionTreeClassifier()
 
 
-@pytest.fixture(scope="module")
-def client():
+@contextmanager
+def local_client(workers, **scheduler):
     with (
         LocalCluster(
-            n_workers=2,
+            n_workers=workers,
             threads_per_worker=1,
             processes=True,
             host="127.0.0.1",
             dashboard_address=None,
             # The scheduler still opens a status port: any free one, where 8787 may be taken.
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0", **scheduler},
         ) as cluster,
         Client(cluster) as client,
     ):
+        yield client
+
+
+@pytest.fixture(scope="module")
+def client():
+    with local_client(2) as client:
         yield client
 
 
@@ -101,3 +111,29 @@ def test_the_fits_run_in_the_clusters_own_processes(client):
 def test_a_client_is_not_mistaken_for_its_executor(client):
     with pytest.raises(ValueError, match="executor must be"):
         cross_val_score(TREE, X, y, executor=client)
+
+
+@pytest.mark.parametrize(
+    ("retries", "lost_after", "message"),
+    [(0, "1h", "kept dying during the fit of"), (99, "1ms", "All Dask's workers died")],
+    ids=["Dask gives up on the fit", "the cluster closes its workers"],
+)
+def test_a_scorer_that_ends_its_process_ends_the_search(retries, lost_after, message, monkeypatch):
+    monkeypatch.setattr(executors, "PATIENCE", 1 if retries else 60)
+    before = set(multiprocessing.active_children())
+    with (
+        ThreadPoolExecutor(1) as thread,  # Closing the client frees it, even if the search hangs.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": lost_after}),
+        local_client(2, allowed_failures=retries) as client,
+    ):
+        search = GridSearchCV(
+            Ridge(),
+            {"alpha": [1, 2, 3]},
+            scoring=lambda model, X, y: os._exit(1) if model.alpha == 2 else 0,
+            executor=client.get_executor(),
+        )
+        with pytest.raises(RuntimeError, match=message):
+            thread.submit(search.fit, X, y).result(timeout=120)
+    for process in set(multiprocessing.active_children()) - before:
+        process.join(30)
+        assert not process.is_alive()

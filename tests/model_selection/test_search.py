@@ -50,7 +50,7 @@ def pipeline():
 def test_the_search_is_scikit_learns(model, grid, data, scoring):
     before = repr((model, grid))
     found, expected = (
-        kind(model, grid, scoring=scoring, cv=3).fit(*data)
+        kind(model, grid, scoring=scoring, cv=KFold(3) if data[1] is None else 3).fit(*data)
         for kind in (GridSearchCV, theirs.GridSearchCV)
     )
     assert found.cv_results_["params"] == expected.cv_results_["params"]
@@ -186,10 +186,12 @@ def test_the_learning_curve_is_scikit_learns(options):
     assert_allclose(scores, their_scores)
 
 
-def test_a_learning_curve_on_a_sorted_table_says_to_shuffle():
+def test_a_learning_curve_told_to_take_the_first_rows_says_to_shuffle():
     options = {"train_sizes": [30, 120], "random_state": 0}
     with pytest.warns(FitFailedWarning), pytest.warns(UserWarning, match="pass shuffle=True"):
-        held_out = learning_curve(LogisticRegression(max_iter=500), *IRIS, **options)[2]
+        held_out = learning_curve(
+            LogisticRegression(max_iter=500), *IRIS, shuffle=False, **options
+        )[2]
     assert np.isnan(held_out[0]).all() and np.isfinite(held_out[1]).all()
     assert learning_curve(DecisionTreeClassifier(), *IRIS, shuffle=True, **options)[2].min() > 0.7
 
@@ -198,6 +200,30 @@ def test_a_learning_curve_on_a_sorted_table_says_to_shuffle():
 def test_impossible_training_sizes_are_refused(sizes):
     with pytest.raises(ValueError, match="train_sizes"):
         learning_curve(Ridge(), *DIABETES, train_sizes=sizes)
+
+
+def test_the_settings_of_a_searchs_model_are_read_and_set_as_in_scikit_learn():
+    found, expected = (
+        kind(pipeline(), {}).set_params(estimator__model__alpha=7, cv=3)
+        for kind in (GridSearchCV, theirs.GridSearchCV)
+    )
+    names = [{name for name in search.get_params() if "__" in name} for search in (found, expected)]
+    assert names[0] == names[1] and found.get_params()["estimator__model__alpha"] == 7
+    assert not any("__" in name for name in found.get_params(deep=False))
+    assert found.set_params(estimator__alpha=2, estimator=Lasso()).estimator.alpha == 2
+    for slip in ("estimator__alhpa", "estimator__", "cv__n_splits", "model__alpha"):
+        with pytest.raises(ValueError, match="has no parameter"):
+            found.set_params(cv=9, **{slip: 1})
+    assert found.cv == 3
+    grid = {"estimator__fit_intercept": [False, True]}
+    for kind in (GridSearchCV, theirs.GridSearchCV):
+        outer = kind(GridSearchCV(Ridge(), {"alpha": [1]}, cv=2), grid, cv=2).fit(*DIABETES)
+        assert outer.best_params_ == {"estimator__fit_intercept": True}
+
+
+def test_a_wrong_call_names_the_method():
+    with pytest.raises(TypeError, match=r"^predict\(\) missing"):
+        GridSearchCV(Ridge(), {}).predict()
 
 
 def test_rounding_does_not_break_a_tie():
