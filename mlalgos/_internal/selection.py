@@ -31,7 +31,7 @@ def unpack_in_order(heap: Heap, values: Array, rows: Array) -> None:
         replace_largest(heap, (-np.inf, place))
 
 
-@compiled
+@compiled(allocates=False)
 def partition(rows: Array, values: Array, place: int) -> None:
     """Rearrange ``rows`` so that none before ``place`` has a larger value than any from there on.
 

@@ -22,7 +22,7 @@ def estimate_in_blocks(U: Array, X: Array) -> Iterator[tuple[slice, Array]]:
     return in_blocks(U, X, close=2e-10 * (X.shape[1] + 4))
 
 
-@compiled
+@compiled(allocates=False)
 def squared_distance(u: Array, x: Array) -> float:
     """The squared distance between two rows, each of shape (n,)."""
     total = 0.0

@@ -40,7 +40,7 @@ def rows_of(tree: KDTree, node: int) -> Array:
     return tree.order[tree.start[node] : tree.stop[node]]
 
 
-@compiled
+@compiled(allocates=False)
 def is_leaf(tree: KDTree, node: int) -> bool:
     return 2 * node + 1 >= len(tree.start)
 
@@ -56,7 +56,7 @@ def fit_box(tree: KDTree, node: int) -> None:
         tree.low[node, j], tree.high[node, j] = low, high
 
 
-@compiled
+@compiled(allocates=False)
 def longest_side(tree: KDTree, node: int) -> int:
     """The column in which the node's box is widest."""
     low, high, longest = tree.low[node], tree.high[node], 0
@@ -115,7 +115,7 @@ def build_tree(X: Array, leaf_size: int = 32) -> KDTree:
     return tree
 
 
-@compiled
+@compiled(allocates=False)
 def squared_gap(tree: KDTree, node: int, u: Array) -> float:
     r"""The squared distance from ``u`` to the node's box. None of its rows is nearer.
 
