@@ -16,6 +16,7 @@ from mlalgos.check._diagnose import (
     agree,
     as_array,
     describe,
+    how_to_keep,
     is_numeric,
     unfinished,
     wrong_entries,
@@ -281,11 +282,11 @@ def _compare(
             got = readers(*given)
             parts = list(_parts(got, expected, subject, returns))
             for argument, before, after in zip(names, arguments, given, strict=True):
-                that(
-                    _unchanged(before, after),
-                    f"`{name}` changed its argument `{argument}`, which belongs to the caller. "
-                    "`a -= b` changes an array in place; `a = a - b` makes a new one.",
-                )
+                if not _unchanged(before, after):
+                    raise WrongAnswer(
+                        f"`{name}` changed its argument `{argument}`, which belongs to the caller. "
+                        + how_to_keep(argument, before, after)
+                    )
             rows = [len(a) for a in arguments if as_array(a).ndim]
             ignored = partial(_ignored, results, arguments, names)
             offset = partial(_offset, results, all_arguments)

@@ -4,6 +4,7 @@ A diagnosis is the end of a sentence whose subject is the result, or None if it 
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from numbers import Number
 from typing import Any
@@ -50,6 +51,18 @@ def unfinished(got: Any) -> str | None:
     if any(entry is ... for entry in as_array(got).flat):
         return "is still `...`. Replace the dots with your own code."
     return None
+
+
+def how_to_keep(name: str, before: Any, after: Any) -> str:
+    """Say, in whole sentences, how to avoid the change that an argument has undergone."""
+    is_array = isinstance(before, np.ndarray)
+    with suppress(TypeError, ValueError):  # not everything can be sorted
+        if np.array_equal(after, np.sort(before)):
+            copy = "np.sort" if is_array else "sorted"
+            return f"`{name}.sort()` sorts in place; `{copy}({name})` returns a sorted copy."
+    if is_array and not np.array_equal(np.sort(before, None), np.sort(after, None)):
+        return f"`a -= b` and `a[i] = b` change an array in place. Work on `{name}.copy()`."
+    return f"Work on `{name}.copy()`."
 
 
 def wrong_form(got: Any, expected: Any) -> str | None:

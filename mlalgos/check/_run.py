@@ -1,7 +1,9 @@
 """Run a reader's program and then its check. The build, the tests and the page all call `run`."""
 
+import ast
 import builtins
 import io
+import re
 import sys
 import textwrap
 import traceback
@@ -10,7 +12,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from itertools import groupby
-from types import CodeType
 from typing import Any, Literal
 
 import numpy as np
@@ -66,25 +67,45 @@ def run(program: str, check: str, on_output: Callable[[str], object] | None = No
     names: dict[str, Any] = {"__name__": "__main__"}
     try:
         with _contained(output):
-            exec(_compile(program), names)
+            tree = _parse(program)
+            exec(compile(tree, PROGRAM, "exec"), names)
         with _contained(output):
             # A copy, so that the check's helpers cannot replace the reader's, and without the
             # likes of `sum = 0`, so that the check can rely on Python's own functions.
             visible = {name: names[name] for name in names.keys() - vars(builtins).keys()}
             exec(compile(check, CHECK, "exec"), visible | {"np": np, "check": mlalgos.check})
     except WrongAnswer as wrong:
-        return Outcome("failed", str(wrong), output=output.getvalue())
+        return Outcome("failed", _early_return(tree) or str(wrong), output=output.getvalue())
     except (Exception, SystemExit) as error:
         return _explain(error, program, output.getvalue())
     return Outcome("passed", "Your code passes every check.", output=output.getvalue())
 
 
-def _compile(program: str) -> CodeType:
+def _parse(program: str) -> ast.Module:
     try:
-        return compile(program, PROGRAM, "exec")
+        return ast.parse(program, PROGRAM)
     except SyntaxError:
         tidied = textwrap.dedent(program.translate(PASTED).expandtabs(4))
-        return compile(tidied, PROGRAM, "exec")
+        return ast.parse(tidied, PROGRAM)
+
+
+def _early_return(tree: ast.Module) -> str | None:
+    """Notice a loop that cannot reach its second pass. Its result would mislead a diagnosis."""
+
+    def returns(step: ast.stmt) -> bool:
+        if isinstance(step, ast.If):
+            return any(map(returns, step.body)) and any(map(returns, step.orelse))
+        return isinstance(step, ast.Return)
+
+    for loop in ast.walk(tree):
+        if isinstance(loop, ast.For | ast.While) and any(map(returns, loop.body)):
+            if any(isinstance(node, ast.Continue) for node in ast.walk(loop)):
+                continue
+            return (
+                f"The loop on line {loop.lineno} stops in its first pass, because `return` ends "
+                "the whole function. Let the loop finish, and `return` after it, indented less."
+            )
+    return None
 
 
 class _Output(io.StringIO):
@@ -153,7 +174,7 @@ def _explain(error: BaseException, program: str, output: str) -> Outcome:
     if "ellipsis" in message.lower():
         status, message = "failed", "A `...` is still in place. Replace the dots with your code."
     notes = getattr(error, "__notes__", [])
-    message = "\n".join([message[:MESSAGE_LIMIT], *_advice(error), *notes])
+    message = "\n".join([message[:MESSAGE_LIMIT], *_advice(error, program), *notes])
 
     lines = program.split("\n")
     steps = [
@@ -166,7 +187,7 @@ def _explain(error: BaseException, program: str, output: str) -> Outcome:
     return Outcome(status, message, "\n".join(steps[-6:]), line, output)
 
 
-def _advice(error: BaseException) -> Iterator[str]:
+def _advice(error: BaseException, program: str) -> Iterator[str]:
     """Explain the errors whose own words tell a beginner little."""
     if isinstance(error, EOFError):
         yield "`input()` has nobody to ask here. Put the value in your code."
@@ -181,6 +202,15 @@ def _advice(error: BaseException) -> Iterator[str]:
         )
     elif isinstance(error, NameError) and error.name == "np":
         yield "Start with `import numpy as np`."
+    elif type(error) is NameError:
+        yield (
+            f"Is `{error.name}` misspelled, or from the lesson or an earlier exercise? "
+            "Each exercise starts afresh, so define or import here whatever it needs."
+        )
+    elif re.match(r"(could not convert string|invalid literal)[^']*'\"?[^\W\d]", str(error)):
+        yield "That is a word, not a number. If it names a column, skip the header: `lines[1:]`."
+    elif "NoneType" in str(error) and re.search(r"= *\w+\.sort\(\)", program):
+        yield "`a.sort()` sorts in place and returns `None`. `np.sort(a)` returns a sorted copy."
     elif "NoneType" in str(error):
         yield "Something is `None`. Does each function end with `return`?"
     elif "matmul" in str(error) or "not aligned" in str(error):

@@ -288,3 +288,18 @@ def test_warnings_from_the_checks_own_probing_do_not_reach_the_reader(recwarn):
     case = (np.array([1, 1, 1]), V)  # One probe adds 1 to each label, which leaves no row.
     told(check.function, share, lambda y, scores: scores[y == 1].min(initial=0), [case])
     assert not recwarn.list
+
+
+@pytest.mark.parametrize(
+    ("change", "argument", "advice"),
+    [
+        (lambda x: x.sort(), V, "`x.sort()` sorts in place; `np.sort(x)` returns a sorted copy."),
+        (lambda x: x.sort(), [2, 1], "`x.sort()` sorts in place; `sorted(x)` returns"),
+        (lambda x: np.negative(x, out=x), V, "`a -= b` and `a[i] = b` change an array in place."),
+        (lambda x: np.copyto(x, x[::-1]), V, "Work on `x.copy()`."),
+        (lambda x: x.pop(), [2, "a", None], "Work on `x.copy()`."),
+        (lambda x: x.clear(), {"a": 1}, "Work on `x.copy()`."),
+    ],
+)
+def test_the_advice_fits_the_change_to_an_argument(change, argument, advice):
+    assert f"the caller. {advice}" in told(check.function, change, lambda x: None, [argument])

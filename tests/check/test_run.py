@@ -115,3 +115,43 @@ def test_a_warning_names_the_readers_line():
     outcome = check.run("def double(x):\n    return x / 0", CHECK)
     assert outcome.status == "failed"
     assert outcome.output == "Warning, line 2: divide by zero encountered in divide\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "early"),
+    [
+        ("for a in x:\n  return 2 * a", True),
+        ("y = []\n while len(y) < 2:\n  y.append(2 * x[len(y)])\n  return y", True),
+        ("for a in x:\n  if a > 1:\n   return 6\n  else:\n   return 2", True),
+        ("for a in x:\n  if a > 1:\n   return x", False),
+        ("for a in x:\n  if a < 2:\n   continue\n  return x", False),
+        ("return 2 * x.sum()", False),
+    ],
+)
+def test_a_return_in_the_first_pass_of_a_loop(body, early):
+    outcome = check.run(f"def double(x):\n {body}", CHECK)
+    assert outcome.status == "failed"
+    assert ("stops in its first pass" in outcome.message) == early
+    assert ("sum over too much" in outcome.message) == ("sum" in body)
+
+
+@pytest.mark.parametrize(
+    ("program", "words", "fits"),
+    [
+        ("float('mass')", "skip the header", True),
+        ("int('\"size\"')", "skip the header", True),
+        ("import numpy as np\nnp.loadtxt(['mass', '1'])", "skip the header", True),
+        ("import numpy as np\nnp.array(['mass', '1']).astype(float)", "skip the header", True),
+        ("import numpy as np\nnp.loadtxt(['1,2'])", "skip the header", False),
+        ("int('1.5')", "skip the header", False),
+        ("def double(x):\n    return 4 * half(x)", "earlier exercise", True),
+        ("def double(x):\n    y += x", "earlier exercise", False),
+        ("np.ones(2)", "earlier exercise", False),
+        ("def double(x):\n    y = x.sort()\n    return y[0]", "returns `None`", True),
+        ("def double(x):\n    return print(x)[0]", "returns `None`", False),
+    ],
+)
+def test_advice_is_given_only_where_it_fits(program, words, fits):
+    outcome = check.run(program, CHECK)
+    assert outcome.status == "error"
+    assert (words in outcome.message) == fits
