@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY
-from itertools import islice, pairwise
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,11 +10,9 @@ import numpy as np
 from mlalgos._internal.centres import FARTHEST, argmin_of_rows, in_blocks_of_rows
 from mlalgos._internal.compiled import contiguous
 from mlalgos._internal.loops import warn_of_cap
-from mlalgos._internal.moments import mean_squares
 from mlalgos._internal.parameters import Count, NonNegative, Positive, Seed, check_value
 from mlalgos._internal.validation import Array, ArrayLike, check_size
 from mlalgos.base import Estimator, all_or_nothing
-from mlalgos.cluster.kmeans import inertia, kmeans_plusplus, lloyd, usual_tries
 from mlalgos.losses import log_sum_exp, softmax
 from mlalgos.mixture.gaussian import (
     CovarianceType,
@@ -24,14 +22,11 @@ from mlalgos.mixture.gaussian import (
     log_density,
     smallest_steps,
     typical_spread,
+    with_floor,
 )
+from mlalgos.mixture.start import first_guesses
 
-START_ROUNDS = 20  # Of k-means. A start need not be exact.
-SETTLED = 0.002  # The share of the rows that may still be changing cluster.
-WIDTH_ROWS = 500  # For each component. Enough to tell how wide the clusters are.
-NARROWEST_WIDTH = 0.05  # In ranges. A column can have no width at all within its clusters.
-WILDEST = 1e100  # In ranges. The square of more could overflow.
-WIDEST_RANGE = 30  # In typical spreads. A Gaussian column's range is about 10.
+ROUNDING = 1e-7  # Two scores of the same mixture may differ by this much.
 
 
 class Mixture(NamedTuple):
@@ -114,37 +109,10 @@ def em(
         yield mixture, log_likelihood
 
 
-def short_kmeans(X: Array, start: Array) -> tuple[Array, Array]:
-    """The centres and labels after a few rounds of k-means."""
-    for before, after in pairwise(islice(lloyd(X, start), START_ROUNDS)):
-        if np.count_nonzero(before[1] != after[1]) < SETTLED * len(X):
-            break
-    return after
-
-
-def first_guesses(
-    centred: Array, spread: Array, steps: Array, K: int, rng: np.random.Generator
-) -> Iterator[Array]:
-    """Yield responsibilities of 0 and 1, shape (m, K), from k-means on scaled columns.
-
-    A first run finds how wide the clusters are in each column. A second, in those widths, pays
-    most heed to the columns that tell the clusters apart. The better of the two is kept.
-    """
-    # Dividing by the range favours columns that fall into clumps. But any flag is two perfect
-    # clumps, so no range and no width may be small beside the column's smallest step.
-    ranges = np.maximum(np.ptp(centred, axis=0).clip(spread, WIDEST_RANGE * spread), 2 * steps)
-    narrowest = np.maximum(steps / ranges / 3, NARROWEST_WIDTH)
-    X = np.divide(centred, ranges, order="C").clip(-WILDEST, WILDEST)
-    sample, tries = X[:: 1 + len(X) // (WIDTH_ROWS * K)], usual_tries(K)
-    while True:
-        centres, labels = short_kmeans(sample, kmeans_plusplus(sample, K, rng, tries))
-        widths = np.maximum(np.sqrt(mean_squares(sample - centres[labels])), narrowest)
-        Z = X / widths
-        starts = kmeans_plusplus(Z, K, rng, tries), centres / widths
-        (fresh, labels), (kept, others) = (short_kmeans(Z, start) for start in starts)
-        if inertia(Z, others, kept) < 0.999 * inertia(Z, labels, fresh):  # Not by rounding alone.
-            labels = others
-        yield (labels == np.arange(K)[:, None]).astype(float).T
+def blurred_score(X: Array, mixture: Mixture, floor: Array) -> float:
+    """The mean log-likelihood, if the components are widened to a higher ``floor``."""
+    wider = [with_floor(mean, covariance, floor) for mean, covariance, *_ in mixture.components]
+    return e_step(X, Mixture(mixture.weights, wider))[1]
 
 
 class GaussianMixture(Estimator):
@@ -164,12 +132,13 @@ class GaussianMixture(Estimator):
     reg_covar : float
         The floor under each variance, as a share of the square of the column's
         :func:`typical_spread`. It keeps a component from collapsing onto a point or a line.
-        Whatever it is, no standard deviation falls below a tenth of the least gap between two
-        of the column's values, which matters for flags, counts and other coarse columns.
+        Whatever it is, no variance falls below s²/12 in a column whose values come in steps of s,
+        as flags and counts do. That is the variance of a value spread evenly over its step.
     max_iter : int
         The most rounds from one start. Reaching it warns.
     n_init : int
-        How many starts to try, keeping the likeliest result. Each is k-means on scaled columns.
+        How many starts to try. Each is k-means on scaled columns. A result replaces the best so
+        far if it is likelier, and remains so with no standard deviation below half a step.
     random_state : int, Generator or None
         The seed of the starts, and of ``sample``.
 
@@ -217,10 +186,17 @@ class GaussianMixture(Estimator):
         median, spread = typical_spread(X)
         steps, rng = smallest_steps(X, spread), np.random.default_rng(self.random_state)
         # Counts, flags and pixels tie because they are coarse, not because a cluster is narrow.
-        floor = np.maximum(self.reg_covar * spread**2, (steps / 10) ** 2)
+        floor = np.maximum(self.reg_covar * spread**2, steps**2 / 12)
         guesses = first_guesses(X - median, spread, steps, K, rng)
         runs = (self._run(X, guess, floor) for guess in islice(guesses, self.n_init))
-        self._mixture, scores, self.converged_ = max(runs, key=lambda run: run[1][-1])
+        # A component that sits on one category is likely, but hardly so once it is blurred.
+        blur = np.maximum(floor, (steps / 2) ** 2)
+        best = next(runs)
+        for run in runs:
+            likelier = run[1][-1] > best[1][-1] + ROUNDING
+            if likelier and blurred_score(X, run[0], blur) > blurred_score(X, best[0], blur):
+                best = run
+        self._mixture, scores, self.converged_ = best
         self.lower_bounds_, self.lower_bound_, self.n_iter_ = scores, scores[-1], len(scores) - 1
         self.weights_, components = self._mixture
         self.means_ = np.array([gaussian.mean for gaussian in components])

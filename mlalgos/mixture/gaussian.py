@@ -126,13 +126,19 @@ def typical_spread(X: Array) -> tuple[Array, Array]:
 def smallest_steps(X: Array, spreads: Array) -> Array:
     """The least gap between two different values in each column, or 0 if there are not two.
 
+    If a column has few values, a quarter of its gaps are passed over. Otherwise filling the blanks
+    of a 1-to-5 column with their mean, 3.02, would make it seem finely measured.
+
     Examples
     --------
     >>> smallest_steps(np.array([[0.3, 7], [0.1 + 0.2, 7], [0.8, 7]]), spreads=np.ones(2))
     array([0.5, 0. ])
     """
     gaps = np.diff(np.sort(X, axis=0), axis=0)
-    least = gaps.min(axis=0, where=gaps > RESOLUTION * spreads, initial=np.inf)
+    gaps[gaps <= RESOLUTION * spreads] = np.inf
+    least, counts = gaps.min(axis=0, initial=np.inf), np.count_nonzero(gaps < np.inf, axis=0)
+    for j in np.flatnonzero((counts > 4) & (counts**2 < len(X))):
+        least[j] = np.sort(gaps[:, j])[counts[j] // 4]
     return np.where(least < np.inf, least, 0)
 
 

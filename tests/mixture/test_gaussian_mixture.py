@@ -95,7 +95,7 @@ def test_repeated_rows_stop_at_the_floor_and_spare_components_get_no_weight(kind
     X = np.repeat([[0.0], [4.0]], 10, axis=0)
     model = fitted(X, 3, kind)
     assert_allclose(np.sort(model.weights_), [0, 0.5, 0.5])
-    assert_allclose(model.covariances_[model.weights_ > 0], (4 / 10) ** 2)
+    assert_allclose(model.covariances_[model.weights_ > 0], 4**2 / 12)
     assert set(model.sample(50)[1]) == set(np.flatnonzero(model.weights_))
 
 
