@@ -33,9 +33,7 @@ def measure(A: Array, B: Array, chosen: Array) -> tuple[Array, Array, Array]:
     rows, columns = np.divmod(chosen.ravel().nonzero()[0], len(B))
     squares = np.empty(len(rows))
     for block in blocks(len(rows), 4 * A.shape[1]):
-        differences = A[rows[block]]
-        differences -= B[columns[block]]
-        squares[block] = squared_lengths(differences)
+        squares[block] = squared_lengths(A[rows[block]] - B[columns[block]])
     return rows, columns, squares
 
 

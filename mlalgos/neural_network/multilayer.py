@@ -53,9 +53,7 @@ class Network(Trainer):
     shuffle: bool = True
 
     _read_table = staticmethod(partial(as_table, keep_float32=True))
-
-    def _in_data_units(self, output: Dense) -> Dense:
-        return output
+    _y_units = Units()  # Of the outputs. A regressor measures its own.
 
     def _objective(self, theta: Array, X: Array, y: Array) -> tuple[float, Array]:
         penalty = float(self.alpha) / len(X)  # NumPy's own floats would widen float32.
@@ -119,7 +117,8 @@ class Network(Trainer):
 
     def _finish(self, state: optim.State) -> Self:
         *hidden, output = unpack(state.theta, self._sizes)
-        layers = [*hidden, self._in_data_units(output)]
+        unit, origin = self._y_units.unit, self._y_units.origin
+        layers = [*hidden, Dense(output.W * unit, output.b * unit + origin)]
         self.coefs_, self.intercepts_ = [W for W, _ in layers], [b for _, b in layers]
         self.loss_curve_, self.n_iter_ = list(self._curve), len(self._curve)
         self.loss_ = self._curve[int(state.epoch) - 1] if state.step else state.cost
@@ -234,10 +233,6 @@ class MLPRegressor(Network, Regressor):
         varying = varies(mean_squares(y - units.origin), np.asarray(units.origin))
         self._y_units = Units(units.origin, units.unit * varying)  # A constant stays exact.
         return units.measure(y) * varying
-
-    def _in_data_units(self, output: Dense) -> Dense:
-        unit, origin = self._y_units.unit, self._y_units.origin
-        return Dense(output.W * unit, output.b * unit + origin)
 
     def predict(self, X: ArrayLike) -> Array:
         """Predict the targets of each row of ``X``: shape (m,) for one, and (m, k) for several."""
