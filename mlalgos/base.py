@@ -50,6 +50,7 @@ def all_or_nothing(fit: Method) -> Method:
         self.__dict__ = draft.__dict__
         return self if result is draft else result
 
+    fit.__qualname__ = fit.__name__  # An error about its arguments need not name a base class.
     return cast(Method, safe_fit)
 
 
@@ -65,7 +66,8 @@ class Estimator:
     _kind: ClassVar[str | None] = None  # What scikit-learn calls such a model.
 
     def __init_subclass__(cls) -> None:
-        if inspect.get_annotations(cls):
+        # Each of our classes gets its own __init__, so that an error names it and not its base.
+        if inspect.get_annotations(cls) or cls.__module__.startswith("mlalgos."):
             dataclasses.dataclass(cls, eq=False, repr=False)
 
     @classmethod

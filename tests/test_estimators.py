@@ -188,7 +188,9 @@ def test_every_parameter_is_checked(model, X, y):
 
 
 def test_an_unknown_parameter_is_an_error(model):
-    with pytest.raises(TypeError, match="colour"):
+    with pytest.raises(TypeError, match=f"^{type(model).__name__}.*colour"):
         type(model)(colour="red")
+    with pytest.raises(TypeError, match=r"^fit\(\).*colour"):
+        model.fit([[1]], [1], colour="red")
     with pytest.raises(ValueError, match="colour"):
         model.set_params(colour="red")
