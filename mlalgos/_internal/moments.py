@@ -72,10 +72,8 @@ def scatter_matrix(X: Array, mean: Array, weights: Array | None = None) -> Array
 
 def as_shares(weights: Array) -> Array:
     """``weights`` scaled to add up to 1. If they are all 0, the rows count equally."""
-    total = weights.sum()
-    return (
-        np.divide(weights, total, dtype=float) if total else np.full(len(weights), 1 / len(weights))
-    )
+    weights = weights if weights.any() else np.ones(len(weights))
+    return np.divide(weights, weights.sum(), dtype=float)
 
 
 def weighted_mean(X: Array, weights: Array) -> Array:
