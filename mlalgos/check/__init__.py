@@ -7,8 +7,8 @@ Traceback (most recent call last):
 mlalgos.check.WrongAnswer: `gradient` has the right shape, but every entry is 2 times too large...
 """
 
-from mlalgos.check._checks import WrongAnswer, function, gradient, that, value
+from mlalgos.check._checks import WrongAnswer, function, gradient, that, unaided, value
 from mlalgos.check._notebook import load_ipython_extension as load_ipython_extension
 from mlalgos.check._run import Outcome, run
 
-__all__ = ["Outcome", "WrongAnswer", "function", "gradient", "run", "that", "value"]
+__all__ = ["Outcome", "WrongAnswer", "function", "gradient", "run", "that", "unaided", "value"]

@@ -1,7 +1,8 @@
-"""The four checks that exercises are written with."""
+"""The checks that exercises are written with."""
 
 import inspect
 import io
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import redirect_stdout, suppress
@@ -148,6 +149,27 @@ def gradient(
 
     names = [f"∂/∂{name}" for name in chosen or parameters]
     _compare(readers, reference, points, names, rtol, uncertainty)
+
+
+def unaided(readers: Function, case: Any, module: str = "mlalgos") -> None:
+    """Check that a function, called on one case, runs none of the code in `module`.
+
+    >>> from mlalgos import check
+    >>> check.unaided(lambda x: 2 * x, 3.0, "mlalgos.linear_model")
+    """
+    used, profiler = set(), sys.getprofile()
+    arguments = deepcopy(case if isinstance(case, tuple) else (case,))
+    sys.setprofile(lambda frame, *_: used.add(frame.f_globals.get("__name__")))
+    try:
+        readers(*arguments)
+    finally:
+        sys.setprofile(profiler)
+    # A `print` runs code of this package too.
+    used = {name for name in used if not f"{name}.".startswith("mlalgos.check.")}
+    that(
+        not any(f"{name}.".startswith(f"{module}.") for name in used),
+        f"The result is right, but it comes from `{module}`. Here, work it out yourself.",
+    )
 
 
 def _rounding(reference: Function, atol: float, arguments: Arguments, expected: Any) -> list[Any]:

@@ -155,3 +155,22 @@ def test_advice_is_given_only_where_it_fits(program, words, fits):
     outcome = check.run(program, CHECK)
     assert outcome.status == "error"
     assert (words in outcome.message) == fits
+
+
+@pytest.mark.parametrize(
+    ("body", "module", "status"),
+    [
+        ("return error([0], x)", "mlalgos", "failed"),
+        ("return error([0], x)", "mlalgos.metrics", "failed"),
+        ("return error([0], x)", "mlalgos.linear_model", "passed"),
+        ("print(x); return x[0] ** 2", "mlalgos", "passed"),
+        ("return x[5]", "mlalgos", "error"),
+    ],
+)
+def test_an_answer_may_be_compared_with_the_package_but_not_taken_from_it(body, module, status):
+    program = (
+        "from mlalgos.metrics import mean_squared_error as error\n"
+        f"def square(x):\n    {body}\nprint(error([0], [3]))"
+    )
+    assert check.run(program, f"check.unaided(square, [3], {module!r})").status == status
+    assert sys.getprofile() is None
