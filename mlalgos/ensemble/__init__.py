@@ -1,5 +1,6 @@
 """Many trees that predict together."""
 
+from mlalgos._internal.score_classifier import class_probabilities
 from mlalgos.ensemble.binning import bin_edges
 from mlalgos.ensemble.boosting import GradientBoostingClassifier, GradientBoostingRegressor
 from mlalgos.ensemble.forest import (
@@ -38,6 +39,7 @@ __all__ = [
     "bin_edges",
     "boost",
     "bootstrap_counts",
+    "class_probabilities",
     "grow_best_first",
     "grow_forest",
     "histogram",

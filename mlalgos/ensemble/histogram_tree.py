@@ -123,11 +123,27 @@ def best_cut(sums: Array, limits: Limits) -> Cut:
     return cut
 
 
+@compiled
+def partition(bins: Array, rows: Array, feature: int, last_bin: int, gaps_left: bool) -> int:
+    """Move the ``rows`` that go left to the front, and count them. Each side keeps its order."""
+    right = np.empty_like(rows)
+    n_left = n_right = 0
+    for i in rows:
+        b = bins[i, feature]
+        goes_left = int(gaps_left if b == MISSING else b <= last_bin)
+        # Writing to both sides is quicker than a choice that the processor cannot foresee.
+        rows[n_left] = right[n_right] = i
+        n_left += goes_left
+        n_right += 1 - goes_left
+    for place in range(n_right):
+        rows[n_left + place] = right[place]
+    return n_left
+
+
 def divide(node: Node, bins: Array, cut: Cut) -> tuple[Node, ...]:
     """Give ``node`` its cut and its two children, and return the children."""
-    b = bins[node.rows, cut.feature]
-    goes_left = (b <= cut.bin) & ((b != MISSING) | cut.gaps_left)  # MISSING is the lowest bin.
-    sides = node.rows.compress(goes_left), node.rows.compress(~goes_left)
+    n_left = partition(bins, node.rows, cut.feature, cut.bin, cut.gaps_left)
+    sides = node.rows[:n_left], node.rows[n_left:]
     node.cut, node.children = cut, tuple(Node(rows, node.depth + 1) for rows in sides)
     return node.children
 
@@ -187,5 +203,8 @@ def with_both_copies(X: Array) -> Array:
 
     An ordinary tree then sends gaps left or right, by asking about one copy or the other.
     """
-    # Given a number and NaN, fmax and fmin return the number.
-    return np.hstack([np.fmax(X, -np.inf), np.fmin(X, np.inf)])
+    both = np.empty((len(X), 2 * X.shape[1]))
+    lowest, highest = np.hsplit(both, 2)
+    np.fmax(X, -np.inf, out=lowest)  # Given a number and NaN, these return the number.
+    np.fmin(X, np.inf, out=highest)
+    return both

@@ -92,12 +92,18 @@ def slide(G: Array, c: Array, w: Array, penalty: float) -> Array:
     return w
 
 
+@compiled(fastmath=True)
 def is_optimal(G: Array, c: Array, w: Array, penalty: float, tol: float) -> bool:
     """Whether no weight has a way downhill that is steeper than ``tol * penalty``, or rounding."""
-    slopes = G @ w - c
-    downhill = np.where(w == 0, np.abs(slopes) - penalty, np.abs(slopes + penalty * np.sign(w)))
-    rounding = 100 * EPSILON * (np.abs(G) @ np.abs(w) + np.abs(c))
-    return not (downhill > tol * penalty + rounding).any()
+    for j in range(len(w)):
+        slope, size = -c[j], abs(c[j])
+        for k in range(len(w)):
+            slope += G[j, k] * w[k]
+            size += abs(G[j, k] * w[k])
+        downhill = abs(slope + penalty * np.sign(w[j])) if w[j] else abs(slope) - penalty
+        if downhill > tol * penalty + 100 * EPSILON * size:
+            return False
+    return True
 
 
 def coordinate_descent(
@@ -131,6 +137,9 @@ def working_set_descent(X: Array, y: Array, penalty: float, tol: float) -> Itera
     m, n = X.shape
     w = np.zeros(n)
     yield w
+    if n <= FIRST_CANDIDATES:
+        yield from coordinate_descent(X, y, w, penalty, tol)
+        return
     pull = np.abs(X.T @ y / m)
     while True:
         # Work on the nonzero weights, and on as many again of those that pull hardest.

@@ -111,7 +111,10 @@ class LinearRegressor(Regressor):
         total = len(X) if weights is None else weights.sum()
         if weights is not None:
             X, y = (X.T * np.sqrt(weights)).T, (y.T * np.sqrt(weights)).T
-        varying = varies(mean_squares(X) * len(X) / total, x_mean)
+        # One row shows that most columns vary, which saves reading them to the end.
+        varying = varies(X[0] ** 2 / total, x_mean)
+        if not varying.all():
+            varying = varies(mean_squares(X) * len(X) / total, x_mean)
         if fit_intercept:
             X[:, ~varying] = 0
         return CentredProblem(X, y, x_mean, y_mean, total, varying)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 
+from mlalgos._internal.blocks import blocks
 from mlalgos._internal.loops import capped, last
 from mlalgos._internal.moments import column_means, mean_squares, varies
 from mlalgos._internal.parameters import Count, NonNegative, Positive, Rule
@@ -41,7 +42,8 @@ def centred_with_ones(X: Array) -> tuple[Array, Array]:
     usual = median_row(np.abs(X[:: 1 + len(X) // 32] - median))
     origin = np.where(np.abs(mean - median) < 3 * usual, mean, median)
     A = np.empty((len(X), X.shape[1] + 1), order="F")  # By columns, for quick products.
-    np.subtract(X.T, origin[:, None], out=A.T[:-1])
+    for rows in blocks(len(X), 3 * X.shape[1]):
+        np.subtract(X[rows].T, origin[:, None], out=A.T[:-1, rows])
     A[:, np.flatnonzero(~varies(mean_squares(A[:, :-1]), origin))] = 0
     A[:, -1] = 1
     return A, origin
