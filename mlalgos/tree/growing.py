@@ -9,7 +9,7 @@ from mlalgos._internal.validation import Array
 from mlalgos.tree.impurity import VARIANCE
 from mlalgos.tree.node import Examples, Node, summarise, training_examples, used_rows
 from mlalgos.tree.sorting import RankedTable, partition
-from mlalgos.tree.splitting import NO_SPLIT, Rules, Split, best_split
+from mlalgos.tree.splitting import NO_SPLIT, Rules, best_split, halfway
 from mlalgos.tree.structure import LEAF, Tree
 
 # The columns of a level's table. The node's K values follow them.
@@ -67,13 +67,15 @@ def split_level(
     children = []
     for number, (start, stop) in enumerate(spans):
         node = summarise(examples, rows[start:stop], rules.criterion)
+        record_node(level[number], node, rules.criterion)
         split = NO_SPLIT
         if not node.pure and may_split(len(node.rows), depth, rules):
             split = best_split(node, examples, rules, rng)
-        record(level[number], node, split, rules.criterion)
         if split.feature != LEAF:
             x = examples.columns[split.feature]
-            middle = start + partition(node.rows, x, split.threshold)
+            low, high = x[split.below], x[split.above]
+            record_question(level[number], split.feature, low, high)
+            middle = start + partition(node.rows, x, halfway(low, high))
             children.append((start, middle))
             children.append((middle, stop))
     return level, list_to_array(children)
@@ -99,12 +101,17 @@ def list_to_array(pairs: list[tuple[int, int]]) -> Array:
 
 
 @compiled(allocates=False)
-def record(entry: Array, node: Node, split: Split, criterion: int) -> None:
-    """Write down what a fitted tree keeps of a node."""
-    entry[FEATURE], entry[THRESHOLD], entry[GAP] = split.feature, split.threshold, split.gap
+def record_node(entry: Array, node: Node, criterion: int) -> None:
+    """Write down what a fitted tree keeps of a node, as a leaf."""
+    entry[FEATURE], entry[THRESHOLD], entry[GAP] = LEAF, LEAF, 0
     entry[IMPURITY], entry[ROWS], entry[WEIGHT] = node.impurity, len(node.rows), node.m
     for k in range(len(entry) - VALUES):
         entry[VALUES + k] = node.mean if criterion == VARIANCE else node.counts[k] / node.m
+
+
+@compiled(allocates=False)
+def record_question(entry: Array, feature: int, low: float, high: float) -> None:
+    entry[FEATURE], entry[THRESHOLD], entry[GAP] = feature, halfway(low, high), high - low
 
 
 def assemble(levels: Iterable[Array]) -> Tree:

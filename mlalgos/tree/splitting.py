@@ -28,35 +28,35 @@ class Rules(NamedTuple):
 
 
 class Split(NamedTuple):
-    """The question "is this feature at most this threshold?", and its :func:`split_cost`."""
+    """A cut between two rows' values of one feature, and its :func:`split_cost`."""
 
     cost: float
     feature: int
-    threshold: float
-    gap: float  # Between the training values on the two sides of the threshold.
+    below: np.uint32
+    above: np.uint32
 
 
-NO_SPLIT = Split(math.inf, LEAF, float(LEAF), 0.0)
+NO_SPLIT = Split(math.inf, LEAF, np.uint32(0), np.uint32(0))
 
 
 @compiled(allocates=False)
-def best_threshold(node: Node, j: int, x: Array, rules: Rules) -> Split:
-    """Try every threshold of feature ``j``, whose column is ``x``. The rows are sorted by it."""
+def best_threshold(node: Node, j: int, rank: Array, rules: Rules) -> Split:
+    """Try every threshold of feature ``j``, by whose ``rank`` the rows are sorted."""
     rows, y, weights = node.rows, node.y, node.weights
     put_all_on_the_left(node)
     left, right = node.left_counts, node.right_counts
     m_left, m_right = node.m, 0.0
     best, k = NO_SPLIT, len(rows) - 1
-    while x[rows[k]] > x[rows[0]]:  # Until the left side is all one value.
+    while rank[rows[k]] > rank[rows[0]]:  # Until the left side is all one value.
         i, below = rows[k], rows[k - 1]
         count_row(rules.criterion, left, y[i], -weights[i])  # Row i leaves the left side,
         count_row(rules.criterion, right, y[i], weights[i])  # and joins the right.
         m_left, m_right = m_left - weights[i], m_right + weights[i]
         allowed = sides_are_big_enough(k, len(rows) - k, m_left, m_right, rules)
-        if allowed and x[below] < x[i]:  # No threshold parts equal values.
+        if allowed and rank[below] < rank[i]:  # No threshold parts equal values.
             cost = split_cost(rules.criterion, left, right, m_left, m_right)
             if cost <= best.cost + node.rounding:
-                best = split_between(x[below], x[i], j, cost)
+                best = Split(cost, j, below, i)
         k -= 1
     return best
 
@@ -69,10 +69,10 @@ def best_split(node: Node, examples: Examples, rules: Rules, rng: np.random.Gene
         if tried >= rules.max_features and best.feature != LEAF:
             break  # Enough features have been tried, and one of them can split the node.
         j = draw(examples.features, tried, rng)  # At random, from those not yet tried.
-        x = examples.columns[j]
-        if varies(node.rows, x):
+        rank = examples.ranks[j]
+        if varies(node.rows, rank):
             sort_by_feature(node, examples, j)
-            split = best_threshold(node, j, x, rules)
+            split = best_threshold(node, j, rank, rules)
             if split.cost < best.cost - node.rounding:
                 best = split
     return best
@@ -93,11 +93,6 @@ def draw(items: Array, drawn: int, rng: np.random.Generator) -> int:
     k = drawn + int(rng.random() * (len(items) - drawn))
     items[drawn], items[k] = items[k], items[drawn]
     return items[drawn]
-
-
-@compiled
-def split_between(low: float, high: float, feature: int, cost: float) -> Split:
-    return Split(cost, feature, halfway(low, high), high - low)
 
 
 @compiled

@@ -110,10 +110,16 @@ class Tree:
 
     def apply(self, X: Array) -> Array:
         """The leaf that each row of ``X``, a float array of shape (m, n), ends in."""
-        return np.concatenate([self._leaves(contiguous(X[rows])) for rows in row_blocks(X)])
+        parts = [find_leaves(contiguous(X[rows]), *self._routes) for rows in row_blocks(X)]
+        return np.concatenate(parts, dtype=np.intp)
 
-    def _leaves(self, X: Array) -> Array:
-        return find_leaves(X, self.feature, self.threshold, self.children_left, self.max_depth)
+    @cached_property
+    def _routes(self) -> tuple[Array, Array, Array, int]:
+        """The tree as :func:`find_leaves` takes it."""
+        is_leaf = self.feature == LEAF
+        feature = np.where(is_leaf, 0, self.feature).astype(np.uint32)
+        left = np.where(is_leaf, np.arange(self.node_count), self.children_left).astype(np.uint32)
+        return feature, np.where(is_leaf, np.inf, self.threshold), left, self.max_depth
 
 
 def row_blocks(X: Array) -> list[slice]:
@@ -123,14 +129,17 @@ def row_blocks(X: Array) -> list[slice]:
 
 @compiled
 def find_leaves(X: Array, feature: Array, threshold: Array, left_child: Array, depth: int) -> Array:
-    """Walk the rows of ``X`` down to their leaves. The other arguments are a :class:`Tree`'s."""
-    nodes = np.zeros(len(X), dtype=np.intp)  # Every row starts at the root.
+    """Walk the rows of ``X`` down to their leaves.
+
+    The arrays have an entry for each node. A leaf has an infinite threshold, and is its own left
+    child, so a row that arrives early stays there.
+    """
+    nodes = np.zeros(len(X), dtype=np.uint32)  # Every row starts at the root.
     for _ in range(depth):
         for i in range(len(X)):
             node = nodes[i]
-            if feature[node] != LEAF:
-                goes_right = X[i, feature[node]] > threshold[node]
-                nodes[i] = left_child[node] + goes_right  # The right child is the next node.
+            goes_right = X[i, feature[node]] > threshold[node]
+            nodes[i] = left_child[node] + goes_right  # The right child is the next node.
     return nodes
 
 
@@ -148,7 +157,7 @@ def leaf_totals(trees: Sequence[Tree], X: Array, n_jobs: Jobs = None) -> Array:
     def add_up(rows: slice) -> None:
         some, sums = contiguous(X[rows]), totals[rows]
         for tree in trees:
-            add_values(sums, tree.value, tree._leaves(some))
+            add_values(sums, tree.value, find_leaves(some, *tree._routes))
 
     parallel_map(add_up, row_blocks(X), n_jobs)
     return totals
