@@ -78,6 +78,8 @@ def run(program: str, check: str, on_output: Callable[[str], object] | None = No
         return Outcome("failed", _early_return(tree) or str(wrong), output=output.getvalue())
     except (Exception, SystemExit) as error:
         return _explain(error, program, output.getvalue())
+    finally:
+        names.clear()  # Functions and their namespace hold each other, and with it all the data.
     return Outcome("passed", "Your code passes every check.", output=output.getvalue())
 
 
@@ -117,7 +119,7 @@ class _Output(io.StringIO):
 
     def write(self, text: str) -> int:
         room = OUTPUT_LIMIT - self.tell()
-        if room >= 0:
+        if text and room >= 0:  # Empty writes never reach the limit, and would flood the page.
             kept = text if len(text) <= room else f"{text[:room]}\n… (the rest is cut)"
             super().write(kept)
             if self.listener:
@@ -195,6 +197,8 @@ def _advice(error: BaseException, program: str) -> Iterator[str]:
         yield "Your code exits before the check can run. Remove the call to `exit`."
     elif isinstance(error, RecursionError):
         yield "A function keeps calling itself. Does it have a case in which it stops?"
+    elif isinstance(error, MemoryError):
+        yield "Memory ran out. Does a loop add to a list for ever, or is an array huge?"
     elif isinstance(error, ImportError):
         yield (
             "Exercises have NumPy, the standard library and `mlalgos` (without plotting). "

@@ -97,6 +97,24 @@ def test_nothing_is_left_for_the_next_run():
     assert check.run("", CHECK).status == "error"
 
 
+def test_printing_nothing_sends_nothing():
+    pieces = []
+    check.run("for _ in range(3): print('', end='')", "", pieces.append)
+    assert pieces == []
+
+
+def test_a_programs_data_is_freed_when_it_ends():
+    program = (
+        "import sys, weakref, numpy as np\n"
+        "def f(): pass\n"
+        "data = np.ones(3)\n"
+        "weakref.finalize(data, print, 'freed', file=sys.stdout)\n"
+    )
+    pieces = []
+    check.run(program, "", pieces.append)
+    assert "freed" in pieces
+
+
 def test_output_is_streamed_and_cut():
     pieces = []
     outcome = check.run("for i in range(10**5): print(i)\n" + RIGHT, CHECK, pieces.append)

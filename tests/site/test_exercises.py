@@ -1,7 +1,10 @@
 """In Chromium too, each exercise passes its answer and fails its stub and its mistakes."""
 
+import inspect
 import json
 
+import catalogue
+import estimator_tour
 import pytest
 from built_exercises import CODE
 
@@ -39,3 +42,21 @@ def test_only_the_answer_passes(runner, site_url, name, exercise):
     outcomes = runner.evaluate(RUN, [site_url + name, exercise.id, programs])
     statuses = [outcome["status"] for outcome in outcomes]
     assert statuses == ["failed"] * len(programs) + ["passed"], json.dumps(outcomes, indent=2)
+
+
+def test_every_estimator_gives_the_same_results_in_the_page(runner, site_url):
+    """There, loops are plain Python, the default integer has 32 bits, and no thread can start."""
+    name, exercise = CODE[0]
+    program = f"""
+import sys, types, warnings
+import numpy as np
+
+with warnings.catch_warnings(action="error"):
+    sys.modules["catalogue"] = types.ModuleType("catalogue")
+    exec({inspect.getsource(catalogue)!r}, vars(sys.modules["catalogue"]))
+    exec({inspect.getsource(estimator_tour)!r})
+    for (name, found), (_, expected) in zip(tour(), {list(estimator_tour.tour())}, strict=True):
+        np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-7, err_msg=name)
+{exercise.answer}"""
+    _, outcome = runner.evaluate(RUN, [site_url + name, exercise.id, [program]])
+    assert outcome["status"] == "passed", outcome["message"]

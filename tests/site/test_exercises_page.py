@@ -150,6 +150,32 @@ def test_an_endless_loop_that_prints_is_cut_and_stopped(warm):
     warm.run(EXERCISE.answer, "passed")
 
 
+def test_a_double_click_on_stop_does_not_reset(warm):
+    program = "print('in')\nwhile True: print('', end='')"
+    warm.start(program)
+    expect(warm.output).to_have_text("in", timeout=SLOW)
+    warm.button("Stop").dblclick()
+    warm.wait_for("stopped")
+    expect(warm.editor).to_have_value(program)
+
+
+def test_a_right_answer_passes_after_memory_ran_out(warm):
+    # Empty arrays use up Python's addresses without filling this computer's memory.
+    hoard = "import sys, numpy\nsys.kept = []\nwhile True: sys.kept.append(numpy.empty(2**23))"
+    warm.run(hoard, "error")
+    expect(warm.result).to_contain_text("MemoryError")
+    warm.run(f"room = bytes(2**27)\n{EXERCISE.answer}", "passed")
+
+
+def test_a_verdict_is_outdated_by_an_edit_in_another_tab(desk, site_url):
+    desk.run(EXERCISE.answer, "passed")
+    second = open_desk(desk.page.context.new_page(), site_url)
+    expect(desk.result).not_to_have_class(re.compile("outdated"))
+    second.editor.fill("wrong = 1")
+    expect(desk.editor).to_have_value("wrong = 1")
+    expect(desk.result).to_have_class(re.compile("outdated"))
+
+
 def test_running_another_exercise_stops_the_first(warm):
     warm.start("print('in')\nwhile True: pass")
     expect(warm.output).to_have_text("in", timeout=SLOW)

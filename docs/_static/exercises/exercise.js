@@ -37,7 +37,7 @@ const CONTROLS = `
   <div class="exercise-editor"></div>
   <div class="exercise-toolbar">
     <button type="button" class="exercise-run">Run</button>
-    <button type="button" class="exercise-stop" hidden>Stop</button>
+    <button type="button" class="exercise-stop" disabled>Stop</button>
     <button type="button" class="exercise-reset">Reset</button>
     <button type="button" class="exercise-undo" hidden>Undo reset</button>
     <span class="exercise-keys">
@@ -130,12 +130,12 @@ function addRunner(box, change, makeEditor, addresses) {
   }
   const say = (status, line) => report(status, paragraph(line));
 
-  /** Stop appears beside Run, not in its place, so that a double click cannot stop the run. */
+  /** No button moves, so the second click of a double click cannot land on another. */
   function setRunning(now) {
     running = now;
     if (!now && document.activeElement === part("stop")) part("run").focus();
     part("run").setAttribute("aria-disabled", now);
-    part("stop").hidden = !now;
+    part("stop").disabled = !now;
   }
 
   function clearOutput() {
@@ -206,7 +206,9 @@ function addRunner(box, change, makeEditor, addresses) {
   };
 
   return (entry) => {
+    const before = editor.value;
     editor.value = entry.draft ?? stub;
+    if (editor.value !== before) part("result").classList.add("outdated");
     part("undo").hidden = !entry.undo.length;
   };
 }

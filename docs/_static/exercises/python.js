@@ -35,7 +35,8 @@ function launch(addresses) {
       send();
     },
     output: (text) => job?.listener.output?.(text),
-    outcome: finish,
+    // Only the end of its worker is sure to free all that a program took.
+    outcome: (outcome) => (/MemoryError/.test(outcome.message) ? discard : finish)(outcome),
     failure: fail,
   };
   // An ended worker's last messages may still arrive.
