@@ -100,3 +100,8 @@ class Network:
         stretch = math.prod(2 / (self.domain[along][1] - self.domain[along][0]) for along in name)
         column = list(self.scales).index(output)
         return trace[-1][1][name][:, column] * (self.scales[output] * stretch)
+
+    def values(self, theta: Array, points: Array, wanted: Sequence[str] = ()) -> Array:
+        """A column for each of the names ``wanted``; by default, for each output."""
+        trace = self.forward(torch.tensor(theta), points, wanted)
+        return np.column_stack([self.read(trace, name).numpy() for name in wanted or self.scales])

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import Any
 
 import numpy as np
+import torch
 
 from mlalgos._internal.parameters import Count, Positive, Seed, check_fields, check_value, number
 from mlalgos._internal.validation import Array, ArrayLike, as_numbers, as_vector, check_rows
@@ -136,6 +137,18 @@ class Problem:
             parts["the equation"] = Condition(self.equation, {}, self.points, self.weight)
         return parts
 
+    @property
+    def time(self) -> str:
+        """The name of the last coordinate."""
+        return list(self.domain)[-1]
+
+    @property
+    def start(self) -> float | None:
+        """The one time at which an initial-value problem has conditions; for any other, None."""
+        times = {t for part in self.conditions for t in np.ravel(part.at.get(self.time, []))}
+        is_forward = self.equation is not None and self.readings is None and not self.unknowns
+        return float(times.pop()) if is_forward and len(times) == 1 else None
+
     def arguments(self, residual: Callable[..., Any]) -> list[str]:
         """The names that a residual asks for. An argument with a default value keeps it."""
         plain = [*self.domain, *self.outputs, *self.constants, *self.unknowns]
@@ -156,6 +169,13 @@ class Problem:
                     f"such as {self.outputs[0]}_{next(iter(self.domain))}."
                 )
         return names
+
+    def known(self, points: Array) -> dict[str, torch.Tensor]:
+        """The coordinates and the constants at some points, as a residual receives them."""
+        given = dict(zip(self.domain, torch.tensor(points).T, strict=True))
+        for name, value in self.constants.items():
+            given[name] = torch.full((len(points),), value, dtype=torch.float64)
+        return given
 
     def measurements(self) -> tuple[Array, dict[str, Array]]:
         """Where the readings were taken, shape (m, coordinates), and each measured output."""

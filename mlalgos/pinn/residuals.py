@@ -60,14 +60,19 @@ class Residuals:
 
     ``theta`` holds the network's weights, and then the logarithm of each unknown over its guess.
     The squares of a term's residuals add up to its mean square, until points are added to it.
+    The outputs start close to ``level``.
     """
 
-    def __init__(self, problem: Problem, activation: str, rng: np.random.Generator) -> None:
+    def __init__(
+        self, problem: Problem, activation: str, rng: np.random.Generator, level: Array | float = 0
+    ) -> None:
         sizes = np.broadcast_to(problem.scale, len(problem.outputs)).tolist()
         scales = dict(zip(problem.outputs, sizes, strict=True))
         self.network = Network(dict(problem.domain), tuple(problem.hidden), activation, scales)
         self.problem, self.rng = problem, rng
-        self.start = np.append(self.network.first_parameters(rng), [0] * len(problem.unknowns))
+        weights = self.network.first_parameters(rng)
+        weights[-len(sizes) :] = np.divide(level, sizes)
+        self.start = np.append(weights, [0] * len(problem.unknowns))
         self.probes = problem.sample(1000, rng)  # Where the size of the solution is measured.
         self.terms = []
         for name, part in problem.parts.items():
@@ -89,9 +94,7 @@ class Residuals:
         problem, m = self.problem, len(points)
         # A copy for each point lets the backward pass tell the points apart.
         logs = theta[len(theta) - len(problem.unknowns) :].expand(m, -1)
-        given = dict(zip(problem.domain, torch.tensor(points).T, strict=True))
-        for name, value in problem.constants.items():
-            given[name] = torch.full((m,), value, dtype=torch.float64)
+        given = problem.known(points)
         for (name, guess), log in zip(problem.unknowns.items(), logs.T, strict=True):
             given[name] = guess * log.exp()
         wanted = [name for name in term.arguments if name not in given]
@@ -157,10 +160,11 @@ class Residuals:
         self.check_finite(term, found, points)
         return found.square().sum(dim=0).numpy()
 
-    def check(self, theta: Array, refine: bool) -> tuple[float, float]:
+    def check(self, theta: Array, refine: bool, least_size: float) -> tuple[float, float]:
         """The residual on fresh points and the misfit of the readings, relative to the solution.
 
         With ``refine``, fresh points that do much worse than any training point join the training.
+        The solution's size counts as at least ``least_size`` times the problem's scale.
         """
         physics = misfit = 0.0
         for term in self.terms:
@@ -176,8 +180,32 @@ class Residuals:
                 worst = worst[fresh[worst] > 2 * trained.max()]
                 term.points = np.vstack([term.points, points[worst]])
         _, last = self.network.forward(torch.from_numpy(theta), self.probes)[-1]
-        size = float(last[""].square().mean()) or np.finfo(float).tiny
+        size = max(float(last[""].square().mean()), least_size**2) or np.finfo(float).tiny
         return math.sqrt(physics) / math.sqrt(size), math.sqrt(misfit) / math.sqrt(size)
+
+    def explains_readings(self, theta: Array) -> bool:
+        """Whether each output misses its readings by less than their size, and not by a pattern.
+
+        Noise differs from one reading to its nearest neighbour, but a pattern hardly does.
+        """
+        if self.problem.readings is None:
+            return True
+        points, measured = self.problem.measurements()
+        readings = np.column_stack(list(measured.values()))
+        misses = self.network.values(theta, points, list(measured)) - readings
+        places = self.network.forward(torch.from_numpy(theta), points)[0][0][""]
+        some = np.arange(0, len(points), 1 + len(points) // 300)
+        distances = torch.cdist(places[some], places).numpy()
+        distances[np.arange(len(some)), some] = np.inf
+        noise = rms(misses[some] - misses[distances.argmin(axis=1)]) / math.sqrt(2)
+        miss, size, spread = rms(misses), rms(readings), readings.std(axis=0)
+        is_pattern = (miss > 1.5 * noise) & (miss > spread / 4) & (miss > 1e-3 * size)
+        return not np.any((size > 0) & (is_pattern | (miss > 0.9 * size)))
+
+
+def rms(values: Array) -> Array:
+    """The root mean square of each column, without overflow."""
+    return np.hypot.reduce(values, axis=0, initial=0) / math.sqrt(len(values))
 
 
 def tracked(theta: Array) -> Tensor:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import torch
 
 from mlalgos._internal.parameters import Seed
 from mlalgos._internal.validation import Array, ArrayLike, as_numbers, as_table
@@ -34,6 +33,9 @@ class Solution:
     misfit: float
     #: Whether training has met its stopping rule.
     converged: bool
+    #: If time was cut into windows, the solution in each, in order of time. Then ``residual`` is
+    #: the worst of theirs, and ``theta`` and ``points`` are those of the last.
+    windows: tuple["Solution", ...] = field(default=(), repr=False)
 
     def __call__(self, points: ArrayLike) -> Array:
         network = self.network
@@ -44,8 +46,21 @@ class Solution:
             raise ValueError(
                 f"points needs the columns {list(network.domain)}, but has {points.shape[1]}."
             )
-        trace = network.forward(torch.tensor(self.theta), points)
-        return np.column_stack([network.read(trace, output).numpy() for output in network.scales])
+        windows = self.windows or (self,)
+        joins = [window.span[0] for window in windows[1:]]
+        owners = np.searchsorted(joins, points[:, -1])
+        values = np.empty((len(points), len(network.scales)))
+        for k in np.unique(owners):
+            rows = owners == k
+            values[rows] = windows[k].network.values(windows[k].theta, points[rows])
+        return values
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The first and last time that the solution covers."""
+        windows = self.windows or (self,)
+        times = [list(window.network.domain.values())[-1] for window in windows]
+        return times[0][0], times[-1][1]
 
     def __str__(self) -> str:
         numbers = {"residual": self.residual} | ({"misfit": self.misfit} if self.misfit else {})

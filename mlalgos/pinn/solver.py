@@ -1,9 +1,7 @@
-"""Training: one generator of states, which ``solve`` runs to its end."""
+"""Solving a problem: one generator of states, which ``solve`` runs to its end."""
 
-import math
-from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -12,20 +10,19 @@ import torch
 from mlalgos._internal.loops import last
 from mlalgos._internal.parameters import Count, NonNegative, Seed, check_value
 from mlalgos._internal.progress import with_progress
-from mlalgos._internal.validation import Array, check_size
 from mlalgos.exceptions import ConvergenceWarning, warn
-from mlalgos.optim import Adam, descend
-from mlalgos.pinn.marquardt import levenberg_marquardt
+from mlalgos.optim import Adam
+from mlalgos.pinn.marching import is_tame, march_until_agreed
 from mlalgos.pinn.problem import Problem
 from mlalgos.pinn.residuals import Residuals
 from mlalgos.pinn.solution import Solution
+from mlalgos.pinn.training import train
 
 Method = Literal["lm", "adam"]
 Activation = Literal["tanh", "relu"]
 
 MAX_ITER = {"lm": 500, "adam": 5000}
-ADAM_STRIDE = 50  # A check costs several of Adam's steps.
-PATIENCE = 10
+FIRST_TRY = 100  # With no space, marching is cheap, so one network gets only this many steps.
 
 
 def training_states(
@@ -40,6 +37,7 @@ def training_states(
 ) -> Iterator[Solution]:
     """Yield a :class:`Solution` at the start and after each step (for Adam, each 50 steps).
 
+    While it marches through time, a state follows each window, and covers only its ``span``.
     The parameters are those of :func:`solve`. This never warns: read ``converged``.
     """
     check_value("problem", problem, Problem)
@@ -49,9 +47,30 @@ def training_states(
     check_value("activation", activation, Activation)
     check_value("random_state", random_state, Seed)
     adam = Adam(learning_rate)  # This checks the learning rate, whichever the method.
-    cap, rng = max_iter or MAX_ITER[method], np.random.default_rng(random_state)
-    states = train(problem, activation, rng, adam if method == "adam" else None, cap, tol)
+    rng = np.random.default_rng(random_state)
+    states = attempts(problem, activation, rng, adam if method == "adam" else None, max_iter, tol)
     return on_one_thread(states)
+
+
+def attempts(
+    problem: Problem,
+    activation: str,
+    rng: np.random.Generator,
+    adam: Adam | None,
+    max_iter: int | None,
+    tol: float,
+) -> Iterator[Solution]:
+    """Train one network. Where its residual cannot vouch for it, go on to march through time."""
+    can_march = problem.start is not None and adam is None and tol > 0
+    must_march = can_march and len(problem.domain) == 1
+    cap = max_iter or MAX_ITER["adam" if adam else "lm"]
+    residuals = Residuals(problem, activation, rng)
+    for state in train(residuals, min(cap, FIRST_TRY) if must_march else cap, tol, adam):
+        if state.converged and problem.start is not None:
+            state = replace(state, converged=not must_march and is_tame(problem, state))
+        yield state
+    if can_march and not state.converged:
+        yield from march_until_agreed(problem, state, rng, max_iter, tol)
 
 
 def on_one_thread(states: Iterator[Solution]) -> Iterator[Solution]:
@@ -72,44 +91,6 @@ def on_one_thread(states: Iterator[Solution]) -> Iterator[Solution]:
         yield state
 
 
-def train(
-    problem: Problem,
-    activation: str,
-    rng: np.random.Generator,
-    adam: Adam | None,
-    cap: int,
-    tol: float,
-) -> Iterator[Solution]:
-    """Take up to ``cap`` steps of Adam, or else of Levenberg–Marquardt, and check each state."""
-    residuals = Residuals(problem, activation, rng)
-    network, theta = residuals.network, residuals.start
-
-    path: Iterator[tuple[int, Array]]
-    if adam is None:
-        check_size(len(residuals(theta)), len(theta), "The Jacobian")
-        steps = levenberg_marquardt(residuals, residuals.jacobian, theta)
-        path = enumerate(islice(steps, cap + 1))
-    else:
-        run = descend(residuals.cost_and_gradient, theta, adam, epochs=cap)
-        path = ((s.step, s.theta) for s in run if s.step % ADAM_STRIDE == 0 or s.step == cap)
-
-    misfits: deque[float] = deque(maxlen=PATIENCE)
-    for step, theta in path:
-        residual, misfit = residuals.check(theta, refine=adam is None)
-        misfits.append(misfit)
-        # Noise keeps the misfit above any tolerance, so it need only have stopped changing.
-        settled = len(misfits) == PATIENCE and np.ptp(misfits) < 5 * tol
-        # A few readings pull the residual up to about their own misfit; far more is a failure.
-        converged = bool(math.hypot(residual, misfit) <= tol or (settled and residual < 3 * misfit))
-        factors = np.exp(theta[len(theta) - len(problem.unknowns) :]).tolist()
-        guesses = zip(problem.unknowns.items(), factors, strict=True)
-        constants = {name: guess * factor for (name, guess), factor in guesses}
-        points = {term.name: term.points for term in residuals.terms}
-        yield Solution(network, theta, points, constants, step, residual, misfit, converged)
-        if converged:
-            return
-
-
 def solve(
     problem: Problem,
     *,
@@ -126,18 +107,26 @@ def solve(
     It minimises the sum of their mean squared residuals. Each residual is first divided by how
     strongly it responds to the network, so that the units of an equation do not matter.
 
+    In an initial-value problem a small error can grow, so a small residual is not enough. Unless
+    the problem has space, and one network solves it and errors cannot grow much, time is cut into
+    windows, with a network for each. That is repeated with smaller residuals until two attempts in
+    a row agree, in every output, to within ``3 * tol`` of its size.
+
     Parameters
     ----------
     problem : Problem
         What to solve, and the size of the network.
     method : "lm" or "adam"
         Levenberg–Marquardt, which also adds points where the residual is worst, or full-batch Adam.
+        Adam trains one network only, and never converges where errors can grow.
     tol : float
         Stop when the residual *on fresh points*, relative to the size of the solution, is at most
         this. Noisy readings never allow that. With them, stop when ten states in a row have misfits
-        within ``5 * tol`` of each other, and the residual is under three misfits.
+        within ``5 * tol`` of each other, and the residual is under three misfits. A fit
+        that misses the readings by nearly their own size, or by a large pattern, never converges.
     max_iter : int or None
-        The most steps: by default 500, or 5,000 of Adam. Ending unconverged warns.
+        The most steps in all. By default one network gets 500, or 5,000 of Adam, and windows get
+        3,000, or 30,000 if time is the only coordinate. Ending unconverged warns.
     learning_rate : float
         Adam's learning rate.
     activation : "tanh" or "relu"
@@ -169,7 +158,8 @@ def solve(
         message = (
             f"solve has not converged to tol={tol:g} ({solution}). Check that the conditions agree "
             "where they meet and rule out u = 0, and that the problem's scale is about right. "
-            "Then raise max_iter, or the problem's hidden."
+            "Then raise max_iter, or the problem's hidden. Try other guesses at any unknowns, and "
+            "a shorter time if the solution may blow up or be chaotic."
         )
         warn(message, ConvergenceWarning)
     return solution

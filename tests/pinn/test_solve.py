@@ -73,6 +73,23 @@ def test_three_rounded_readings_are_enough_to_stop_on():
     assert solution.constants["rate"] == pytest.approx(1, 0.02)
 
 
+@pytest.mark.parametrize("rest", [0, 300])
+def test_a_fit_that_ignores_the_swings_of_its_readings_is_not_converged(rest, rng):
+    t = np.linspace(0, 10, 120)
+    problem = Problem(
+        {"t": (0, 10)},
+        lambda u_t, u, k: u_t + k * (u - rest),  # No value of k makes this swing.
+        [Condition(lambda u: u - rest - 1, at={"t": 0}, points=1)],
+        scale=rest + 1,
+        unknowns={"k": 1},
+        readings={"t": t, "u": rest + np.cos(5 * t) + rng.normal(0, 0.02, 120)},
+        points=40,
+        hidden=(3,),
+    )
+    with pytest.warns(ConvergenceWarning):
+        assert not solve(problem, tol=1e-2, max_iter=40, random_state=0).converged
+
+
 def test_units_and_origins_change_nothing():
     raw = Problem(
         {"t": (1e6, 1e6 + 7200)},
