@@ -18,6 +18,8 @@ from mlalgos.svm.table import KernelTable, kernel_table, row
 
 EVERY_STEP = range(10**9)
 
+TIE = 1e-11  # A step leaves its two residuals equal, and rounding must not choose between them.
+
 
 class SMOState(NamedTuple):
     """Where :func:`smo` stands after some steps."""
@@ -47,7 +49,7 @@ def choose_first(c: Array, r: Array, upper: Array) -> int:
     """Of the rows whose coefficient can rise, the one with the largest residual."""
     best, best_residual = 0, -np.inf
     for i in range(len(c)):
-        if c[i] < upper[i] and r[i] > best_residual:
+        if c[i] < upper[i] and r[i] > best_residual + TIE:
             best, best_residual = i, r[i]
     return best
 
@@ -64,7 +66,7 @@ def choose_partner(
             violation = max(violation, gap)
             if gap > 0:
                 gain = gap**2 / (2 * curvature(K_i[i], K_i[j], diagonal[j]))
-                if gain > best_gain:
+                if gain > best_gain * (1 + TIE):
                     best, best_gain = j, gain
     return best, violation
 
