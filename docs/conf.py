@@ -116,5 +116,5 @@ html_theme_options = {
 html_context = {"default_mode": "auto"}
 html_copy_source = html_use_index = html_domain_indices = False
 html_static_path = ["_static"]
-html_css_files = ["book.css"]
+html_css_files = ["book.css", ("print.css", {"media": "print", "priority": 1000})]
 html_js_files = [("book.js", {"defer": "defer"})]

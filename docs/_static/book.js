@@ -49,6 +49,27 @@
     }
   }
 
+  // On a phone, "On this page" covers the section that its link has just scrolled to.
+  function closeDrawer({ target }) {
+    target.closest("#pst-secondary-sidebar-modal a")?.closest("dialog").close();
+  }
+
+  // Paper is white, and nothing on it can be opened or scrolled to. print.css does the rest.
+  function prepareForPaper() {
+    const { dataset } = document.documentElement;
+    const { theme } = dataset;
+    const shut = document.querySelectorAll(".bd-article details:not([open])");
+    dataset.theme = "light";
+    for (const dropdown of shut) dropdown.open = true;
+    for (const image of document.images) image.loading = "eager";
+    const restore = () => {
+      dataset.theme = theme;
+      for (const dropdown of shut) dropdown.open = false;
+      addEventListener("beforeprint", prepareForPaper, { once: true });
+    };
+    addEventListener("afterprint", restore, { once: true });
+  }
+
   // Put a lesson before the script that draws it, and keep raw TeX out of the excerpts.
   function tuneSearch() {
     const bonus = { lessons: 2, auto_gallery: -5 };
@@ -67,4 +88,6 @@
   if (window.Scorer) tuneSearch();
   addEventListener("load", watchOverflow);
   addEventListener("load", revealCurrentPage);
+  addEventListener("click", closeDrawer);
+  addEventListener("beforeprint", prepareForPaper, { once: true });
 })();

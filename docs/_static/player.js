@@ -5,7 +5,51 @@
   const PARALLEL_REQUESTS = 4;
   // Frames fetched ahead for a player that is near the screen but has not been used yet.
   const FRAMES_AHEAD = 8;
+  const DRAG = 8; // Pixels that a finger moves sideways before it counts as dragging a slider.
   const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+  // A slider jumps to a finger as it lands. Hold it until the touch proves to be a tap or a drag.
+  function ignoreSwipes(slider) {
+    let held = null;
+    const release = () => {
+      const touched = held?.touched;
+      held = null;
+      if (touched === undefined) return;
+      slider.value = touched;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    const on = (type, react) => slider.addEventListener(type, react, { passive: true });
+    on("touchstart", ({ targetTouches: [{ screenX, screenY }] }) => {
+      held = { screenX, screenY, value: slider.value };
+    });
+    on("touchmove", ({ targetTouches: [{ screenX, screenY }] }) => {
+      if (!held) return;
+      const [across, down] = [screenX - held.screenX, screenY - held.screenY].map(Math.abs);
+      if (across > Math.max(down, DRAG)) release();
+    });
+    on("pointerup", release); // A swipe that scrolls the page has none.
+    for (const type of ["touchend", "touchcancel"]) on(type, () => (held = null));
+    on("input", (event) => {
+      if (!held) return;
+      held.touched = slider.value;
+      slider.value = held.value;
+      event.stopImmediatePropagation();
+    });
+  }
+
+  // A browser scrolls only as far as the focused control, which can leave the picture out of sight.
+  function keepInView(root) {
+    const reveal = () => root.scrollIntoView({ block: "nearest", behavior: "instant" });
+    let inAnotherWindow = false; // Coming back is no reason to scroll.
+    for (const control of root.querySelectorAll("input, button, .player-transport a")) {
+      // A pointer waits for its click, so that the control does not move from under it.
+      const byKeyboard = () => control.matches(":focus-visible");
+      control.addEventListener("click", reveal);
+      control.addEventListener("input", () => byKeyboard() && reveal());
+      control.addEventListener("focus", () => byKeyboard() && !inAnotherWindow && reveal());
+      control.addEventListener("blur", () => (inAnotherWindow = control === document.activeElement));
+    }
+  }
 
   class Player {
     constructor(root) {
@@ -30,11 +74,20 @@
           control.addEventListener(type, () => this.use());
         }
       }
+      this.sliders.forEach(ignoreSwipes);
+      keepInView(root);
       root.addEventListener("input", () => {
         this.pause();
         this.go(this.chosenFrame());
       });
       this.button?.addEventListener("click", () => (this.playing ? this.pause() : this.play()));
+      if (this.button) {
+        addEventListener("beforeprint", () => this.showStill());
+        addEventListener("afterprint", () => {
+          this.printing = false;
+          this.showWanted();
+        });
+      }
     }
 
     use() {
@@ -70,8 +123,11 @@
 
     // Only the frame wanted now is ever shown, so one that arrives late cannot appear out of order.
     showWanted() {
+      if (this.printing) return;
       const frame = this.wanted;
       if (this.loaded.has(frame) && frame !== this.shown) {
+        // Printing does not wait for a download, so the still is kept ready.
+        this.still ??= Object.assign(new Image(), { src: this.image.src });
         this.shown = frame;
         this.image.loading = "eager";
         this.image.src = this.image.parentNode.href = this.loaded.get(frame).src;
@@ -87,6 +143,15 @@
         if (frame === this.readouts.length - 1) this.pause();
         else this.timer = setTimeout(() => this.advance(), 1000 / this.fps);
       }
+    }
+
+    // An animation stops wherever it left the screen, but its last frame is the one that tells.
+    showStill() {
+      this.printing = true;
+      this.pause();
+      this.shown = this.readouts.length - 1;
+      this.image.src = `${this.url}.png`;
+      this.readout.textContent = this.readouts[this.shown];
     }
 
     advance() {

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 from html import unescape
 
 import pytest
@@ -16,6 +17,7 @@ PLAYERS = {
 }
 FRAME = re.compile(r"/_exhibits/.*/\d+\.png$")
 PHONE = {"width": 375, "height": 700}
+LAPTOP = {"width": 1366, "height": 657}
 CALM = {"reduced_motion": "reduce"}
 
 
@@ -106,6 +108,68 @@ def test_a_tap_moves_a_slider(new_page, site_url):
             slider.tap(position={"x": end * slider.bounding_box()["width"], "y": 22})
         expect(player).not_to_contain_class("player-waiting")
     expect_frame(player, data, len(data["readouts"]) - 1)
+
+
+def swipe(page, slider, across, down):
+    """Put a finger on a slider, a fifth of the way along, move it and lift it."""
+    slider.evaluate("slider => slider.scrollIntoView({block: 'center', behavior: 'instant'})")
+    slider.hover(trial=True)  # Waits until it has stopped moving.
+    box = slider.bounding_box()
+    x, y = box["x"] + box["width"] / 5, box["y"] + box["height"] / 2
+    path = [{"x": x + across * step / 5, "y": y + down * step / 5} for step in range(6)]
+    send = partial(page.context.new_cdp_session(page).send, "Input.dispatchTouchEvent")
+    send({"type": "touchStart", "touchPoints": path[:1]})
+    for point in path[1:]:
+        send({"type": "touchMove", "touchPoints": [point]})
+    send({"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("across, down", [(6, -150), (250, 6)], ids=["up", "sideways"])
+def test_only_a_sideways_swipe_moves_a_slider(across, down, new_page, site_url, animation):
+    page = new_page(viewport=PHONE, has_touch=True, is_mobile=True, **CALM)
+    player, data = visit(page, site_url, animation)
+    page.evaluate("MathJax.startup.promise")
+    slider, last = player.get_by_role("slider"), len(data["readouts"]) - 1
+    start = last - 1
+    slider.fill(str(start))
+    expect_frame(player, data, start)
+    watch_frames(player)
+    page.evaluate("addEventListener('touchend', () => window.lifted = true)")
+    swipe(page, slider, across, down)
+    page.wait_for_function("window.lifted")
+    if across > abs(down):
+        expect_frame(player, data, last)
+    else:
+        assert slider.input_value() == str(start) and page.evaluate("shown") == []
+
+
+def tallest_picture(name):
+    folder = (SITE / name).parent
+    heights = []
+    for data in PLAYERS[name]:
+        with Image.open(folder / f"{data['url']}.png") as still:
+            heights.append(still.height)
+    return max(heights)
+
+
+@pytest.mark.parametrize("sliders", [0, 1, 2])
+def test_a_focused_player_is_all_in_view_on_a_laptop(sliders, new_page, site_url):
+    names = [name for name in PLAYERS if sliders in [len(data["values"]) for data in PLAYERS[name]]]
+    name = max(names, key=tallest_picture)
+    page = new_page(viewport=LAPTOP, **CALM)
+    page.goto(site_url + name)
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    header = page.locator(".bd-header").bounding_box()["height"]
+    # Upwards, so that the picture is on the far side of the control.
+    for player in reversed(page.locator(".player").all()):
+        top, bottom, overflow = player.evaluate(
+            """player => {
+                player.querySelector("input").focus();
+                const { top, bottom } = player.getBoundingClientRect();
+                return [top, bottom, player.scrollHeight - player.clientHeight];
+            }"""
+        )
+        assert header <= top < bottom <= LAPTOP["height"] + 1 and overflow <= 1
 
 
 def test_it_plays_once_in_order_when_scrolled_to(page, site_url, animation):

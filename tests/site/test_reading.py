@@ -32,6 +32,18 @@ def test_the_contents_show_the_page_that_is_open(page, site_url):
     expect(page.locator(".bd-sidebar-primary a.current")).to_be_in_viewport()
 
 
+def test_on_this_page_closes_after_a_tap(new_page, site_url):
+    page = new_page(viewport=PHONE, has_touch=True, reduced_motion="reduce")
+    page.goto(f"{site_url}{all_lessons()[1].docname}.html")
+    drawer = page.locator("#pst-secondary-sidebar-modal")
+    page.get_by_role("button", name="On this page").tap()
+    link = drawer.locator(".toc-h2 > a").nth(2)
+    heading = page.locator(f"{link.get_attribute('href')} > h2")
+    link.tap()
+    expect(drawer).to_be_hidden()
+    expect(heading).to_be_in_viewport()
+
+
 def test_search_puts_lessons_before_scripts_and_shows_no_tex(page, site_url):
     page.goto(f"{site_url}search.html?q=momentum")
     results = page.locator("main #search-results")
