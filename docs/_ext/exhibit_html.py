@@ -48,7 +48,8 @@ def _transport(exhibit: Exhibit, url: str) -> str:
     return (
         '<div class="player-transport"><button type="button">Play</button>'
         f"{_range('Frame', len(exhibit.readouts), exhibit.start)}"
-        f'<a href="{url}.gif" download aria-label="Download as a GIF">GIF</a></div>'
+        f'<a href="{url}.gif" download="{exhibit.lesson.name}-{exhibit.name}.gif" '
+        'aria-label="Download as a GIF">GIF</a></div>'
     )
 
 

@@ -44,7 +44,6 @@ def damped_solver(A: Array, damping: float) -> Function:
     return lambda r: -A.T @ divide(r)
 
 
-@np.errstate(over="ignore", invalid="ignore")  # A wild step is just refused.
 def corrected(s: Array, best_step: Function, residuals: Function, theta: Array, A: Array) -> Array:
     """Solve again for the step ``s``, allowing for what the straight line r + As misses."""
     for _ in range(CORRECTIONS):
@@ -52,7 +51,6 @@ def corrected(s: Array, best_step: Function, residuals: Function, theta: Array, 
     return s
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def cost(residuals: Function, theta: Array) -> float:
     """Half the sum of the squared residuals. After a wild step it may be infinite or NaN."""
     r = residuals(theta)

@@ -203,6 +203,7 @@ def test_with_reduced_motion_it_waits_for_play_and_can_pause(new_page, site_url,
     with page.expect_download() as download:
         player.get_by_role("link", name="Download as a GIF").click()
     assert download.value.path().read_bytes().startswith(b"GIF89a")
+    assert download.value.suggested_filename.startswith(page.url.split("/")[-1].split(".")[0])
 
 
 def test_a_late_frame_is_never_shown(new_page, site_url, animation):
