@@ -12,6 +12,8 @@ Function = Callable[[Array], Array]
 CORRECTIONS = 3
 LEAST_DAMPING, MOST_DAMPING = 1e-20, 1e20
 
+quietly = np.errstate(over="ignore", invalid="ignore")  # A wild step is just refused.
+
 
 def damped_solver(A: Array, damping: float) -> Function:
     r"""A function from residuals :math:`r` to the step :math:`s` that minimises
@@ -44,6 +46,7 @@ def damped_solver(A: Array, damping: float) -> Function:
     return lambda r: -A.T @ divide(r)
 
 
+@quietly
 def corrected(s: Array, best_step: Function, residuals: Function, theta: Array, A: Array) -> Array:
     """Solve again for the step ``s``, allowing for what the straight line r + As misses."""
     for _ in range(CORRECTIONS):
@@ -51,6 +54,7 @@ def corrected(s: Array, best_step: Function, residuals: Function, theta: Array, 
     return s
 
 
+@quietly
 def cost(residuals: Function, theta: Array) -> float:
     """Half the sum of the squared residuals. After a wild step it may be infinite or NaN."""
     r = residuals(theta)

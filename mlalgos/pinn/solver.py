@@ -83,8 +83,7 @@ def on_one_thread(states: Iterator[Solution]) -> Iterator[Solution]:
         threads = torch.get_num_threads()
         torch.set_num_threads(1)
         try:
-            with np.errstate(over="ignore", invalid="ignore"):  # A wild step is just refused.
-                state = next(states, None)
+            state = next(states, None)
         finally:
             torch.set_num_threads(threads)
         if state is None:
