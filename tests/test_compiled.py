@@ -104,12 +104,13 @@ def test_numba_is_not_imported_until_a_loop_runs():
 
 
 LONG_FIT = """
-import sys
+import signal, sys
 import numpy as np
 from mlalgos.ensemble import *
 from mlalgos.svm import SVC
 from mlalgos.tree import DecisionTreeClassifier
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts deaf to it.
 X = np.random.default_rng(0).normal(size=(int(sys.argv[2]), 10))
 y = np.arange(len(X)) % 2
 model = eval(sys.argv[1]).fit(X[:50], y[:50])
