@@ -62,6 +62,11 @@ def uniform(low: float, high: float, rng: np.random.Generator) -> float:
 
 
 @compiled
+def record(node: Array, feature: int, threshold: float, depth: int, size: int) -> None:
+    node[0], node[1], node[2], node[3] = feature, threshold, depth, size
+
+
+@compiled
 def isolate(X: Array, sample: Array, rng: np.random.Generator) -> Array:
     """Cut the rows ``X[sample]`` at random, again and again, to grow one isolation tree.
 
@@ -77,8 +82,9 @@ def isolate(X: Array, sample: Array, rng: np.random.Generator) -> Array:
            [-2., -2.,  1.,  1.]])
     """
     max_depth = np.log2(len(sample))
-    nodes, queue = [], [(sample, 0)]
-    for rows, depth in queue:  # Each cut adds two more to the end of the queue.
+    nodes = np.empty((2 * len(sample), 4))  # More lines than a tree can have nodes.
+    queue = [(sample, 0)]
+    for number, (rows, depth) in enumerate(queue):  # Each cut adds two more to the queue's end.
         j = random_feature(X, rows, rng) if depth < max_depth else LEAF
         threshold = float(LEAF)  # Left blank, unless the box is cut.
         if j != LEAF:
@@ -86,8 +92,8 @@ def isolate(X: Array, sample: Array, rng: np.random.Generator) -> Array:
             threshold = uniform(x.min(), x.max(), rng)
             queue.append((rows[x <= threshold], depth + 1))
             queue.append((rows[x > threshold], depth + 1))
-        nodes.append((float(j), threshold, float(depth), float(len(rows))))
-    return np.array(nodes)
+        record(nodes[number], j, threshold, depth, len(rows))
+    return nodes[: len(queue)]
 
 
 def as_tree(nodes: Array) -> Tree:
