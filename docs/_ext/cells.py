@@ -26,7 +26,9 @@ from sphinx.util.console import strip_escape_sequences
 logger = logging.getLogger(__name__)
 
 
-def run_cells(page: Path, notebook: NotebookNode, timeout: int) -> tuple[Path, NotebookNode | str]:
+def run_cells(
+    page: Path, notebook: NotebookNode, timeout: int, tries: int = 3
+) -> tuple[Path, NotebookNode | str]:
     """The page, with its executed notebook or with the report of its first fault."""
 
     def report(cell_index: int, fault: str) -> tuple[Path, str]:
@@ -48,6 +50,10 @@ def run_cells(page: Path, notebook: NotebookNode, timeout: int) -> tuple[Path, N
             client.execute(cwd=scratch, transport_encryption="auto")
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             return report(started[-1], str(error))
+        except RuntimeError:  # Two kernels that start together can choose the same port.
+            if len(started) > 1 or tries == 1:
+                raise
+            return run_cells(page, notebook, timeout, tries - 1)
     for index, cell in enumerate(notebook.cells):
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
