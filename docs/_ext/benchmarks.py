@@ -97,7 +97,8 @@ class BenchmarkTable(SphinxDirective):
 
 
 def chart() -> Figure:
-    names = [label(row) for row in sorted(rows_of("small"), key=lambda row: ratio(row, "fit"))]
+    fits = {label(row): ratio(row, "fit") for size in ("large", "small") for row in rows_of(size)}
+    names = sorted(fits, key=fits.get)
     figure = Figure(figsize=(7, 1.2 + 0.24 * len(names)))
     panels = figure.subplots(1, 2, sharex=True, sharey=True)
     for ax, call, title in zip(panels, CALLS, ["fit", "predict or transform"], strict=False):
