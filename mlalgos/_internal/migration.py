@@ -32,7 +32,7 @@ def retired_classes(module: str) -> Callable[[str], Any]:
 
 def stand_in_for_retired_modules() -> None:
     module = sys.modules.setdefault("mlalgos.moments", ModuleType("mlalgos.moments"))
-    vars(module)["__getattr__"] = retired_classes(module.__name__)
+    vars(module).update(__file__=__file__, __getattr__=retired_classes(module.__name__))
 
 
 class FirstReleaseSearch:
