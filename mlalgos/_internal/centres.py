@@ -7,8 +7,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from mlalgos._internal.blocks import blocks
-from mlalgos._internal.compiled import compiled, contiguous
-from mlalgos._internal.moments import as_plain_floats
+from mlalgos._internal.compiled import as_plain_floats, compiled, contiguous
 from mlalgos._internal.validation import Array
 from mlalgos.distances import squared_distances
 

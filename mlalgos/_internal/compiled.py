@@ -110,3 +110,8 @@ def has_numba() -> bool:
 def contiguous(array: Array) -> Array:
     """``array`` stored row by row and writable, since each other layout is compiled separately."""
     return array if array.flags.carray else np.array(array, order="C")
+
+
+def as_plain_floats(array: Array) -> Array:
+    """``array`` in the one form for which the loops are compiled."""
+    return contiguous(np.asarray(array, float))

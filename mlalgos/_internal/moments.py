@@ -6,17 +6,12 @@ from typing import Self
 import numpy as np
 
 from mlalgos._internal.blocks import blocks
-from mlalgos._internal.compiled import compiled, contiguous
+from mlalgos._internal.compiled import as_plain_floats, compiled, contiguous
 from mlalgos._internal.validation import Array
 
 EPSILON = float(np.finfo(float).eps)  # The relative error with which a float64 holds a number.
 SHARED_DIGITS = 1e-4  # Values that differ by less than this share lose digits in a plain sum.
 RUN = 256  # Rows that are treated as one long row.
-
-
-def as_plain_floats(array: Array) -> Array:
-    """``array`` in the one form for which the loops are compiled."""
-    return contiguous(np.asarray(array, float))
 
 
 def to_each_row(operation: np.ufunc, X: Array, row: Array | float, out: Array) -> Array:

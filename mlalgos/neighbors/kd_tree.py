@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlalgos._internal.blocks import blocks
-from mlalgos._internal.compiled import compiled, contiguous
+from mlalgos._internal.compiled import as_plain_floats, compiled
 from mlalgos._internal.parameters import Count, check_value
 from mlalgos._internal.selection import Heap, partition, unpack_in_order
 from mlalgos._internal.validation import Array
@@ -89,7 +89,7 @@ def count_levels(m: int, leaf_size: int) -> int:
 
 def empty_tree(X: Array, levels: int) -> KDTree:
     """A tree with room for its nodes, and every row in node 0."""
-    X, nodes = contiguous(np.asarray(X, float)), 2**levels - 1
+    X, nodes = as_plain_floats(X), 2**levels - 1
     (m, n), order = X.shape, np.arange(len(X), dtype=np.intp)
     start, stop = np.zeros(nodes, np.intp), np.full(nodes, m, np.intp)
     low, high = np.empty((2, nodes, n))
